@@ -1,0 +1,4 @@
+// Delete the documents in $id.
+UNWIND $id AS id
+MATCH (document:Document {id: id})
+DETACH DELETE document

@@ -1,0 +1,42 @@
+"""Short names for array types, and the few array idioms that every package needs."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Indices = NDArray[np.int32]  # positions of concepts, documents or predicates
+Offsets = NDArray[np.int64]  # row i of a ragged array is [offsets[i] : offsets[i + 1]]
+Scores = NDArray[np.float64]
+Vectors = NDArray[np.float32]
+Words = NDArray[np.uint64]
+Years = NDArray[np.int16]
+Mask = NDArray[np.bool_]
+
+A, B = TypeVar("A"), TypeVar("B")
+
+
+def offsets_of(rows: NDArray[Any], size: int) -> Offsets:
+    """The offsets of a ragged array, from the row that each entry is in."""
+    return np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=size))]).astype(np.int64)
+
+
+def run_starts(*columns: NDArray[Any]) -> Mask:
+    """Marks each row of sorted columns that differs from the one before."""
+    starts = np.arange(len(columns[0])) == 0
+    for column in columns:
+        starts[1:] |= column[1:] != column[:-1]
+    return starts
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def threaded(work: Callable[[A], B], items: Iterable[A], threads: int | None = None) -> Iterator[B]:
+    """`map` on all cores. Kernels release the GIL, and compile far faster than `prange` ones."""
+    with ThreadPoolExecutor(threads or cores()) as pool:
+        yield from pool.map(work, items)

@@ -1,0 +1,1 @@
+"""The evidence as arrays, and the graph as of a year."""

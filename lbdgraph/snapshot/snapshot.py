@@ -1,0 +1,65 @@
+"""The graph as of one year."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lbdgraph.arrays import Indices, Mask, Offsets, Words, Years
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """Concept i has neighbours[offsets[i] : offsets[i + 1]], and each link is held both ways.
+
+    It holds only the concepts that had evidence by then, numbered afresh, so not even the size of
+    an array tells of later years.
+    """
+
+    as_of: int | None
+    members: Indices  # (concepts,) ascending positions in the whole graph's evidence
+    keys: Words  # (concepts,)
+    offsets: Offsets  # (concepts + 1,)
+    neighbours: Indices  # (2 * links,) ascending within each concept
+    together: Indices  # (2 * links,) contexts that hold the link
+    documents: Indices  # (2 * links,)
+    first_years: Years  # (2 * links,)
+    occurrences: Indices  # (concepts,) contexts that hold the concept
+    contexts: int
+    counts_sentences: bool
+    undated: int  # documents left out for want of a year
+    predicates: list[str]
+    symmetric: Mask  # (predicates,)
+    statements: Indices  # (4, distinct) subject, predicate, object, times stated; none negated
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    @cached_property
+    def degrees(self) -> Offsets:
+        return np.diff(self.offsets)
+
+    @cached_property
+    def owners(self) -> Indices:
+        """(2 * links,) the concept in whose row each neighbour stands."""
+        return np.repeat(np.arange(len(self), dtype=np.int32), self.degrees)
+
+    def row(self, concept: int) -> slice:
+        return slice(self.offsets[concept], self.offsets[concept + 1])
+
+    def neighbours_of(self, concept: int) -> Indices:
+        return self.neighbours[self.row(concept)]
+
+    def slots(self, concept: int, neighbours: Indices) -> Offsets:
+        """Where the links from a concept to some of its neighbours stand."""
+        return self.offsets[concept] + np.searchsorted(self.neighbours_of(concept), neighbours)
+
+    def intermediates(self, source: int, target: int) -> Indices:
+        return np.intersect1d(
+            self.neighbours_of(source), self.neighbours_of(target), assume_unique=True
+        )
+
+    def position(self, member: int) -> int | None:
+        """This snapshot's number for a concept of the whole graph."""
+        at = int(np.searchsorted(self.members, member))
+        return at if at < len(self) and self.members[at] == member else None

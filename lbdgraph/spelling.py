@@ -1,0 +1,75 @@
+"""One spelling for concept ids, document ids and predicates, however they were written."""
+
+import re
+
+NEGATED = "NEG_"
+CO_OCCURS = "CO_OCCURS"
+
+SYMMETRIC = frozenset(
+    {
+        "ASSOCIATED_WITH",
+        "ASSOCIATION",
+        "COEXISTS_WITH",
+        "COMPARED_WITH",
+        "COVARIES",
+        "CO_OCCURS_WITH",
+        "INTERACTS",
+        "INTERACTS_WITH",
+        "RELATED_TO",
+        "RESEMBLES",
+        "SAME_AS",
+    }
+)
+
+_PREFIXES = {
+    "biogrid": "BIOGRID",
+    "cui": "UMLS",
+    "entrez": "NCBIGene",
+    "entrezgene": "NCBIGene",
+    "geneid": "NCBIGene",
+    "grid": "BIOGRID",
+    "hpo": "HP",
+    "mim": "OMIM",
+    "msh": "MESH",
+    "ncbigene": "NCBIGene",
+    "ncbitaxon": "NCBITaxon",
+    "orpha": "ORPHA",
+    "orphanet": "ORPHA",
+    "taxid": "NCBITaxon",
+    "uniprot": "UniProtKB",
+    "uniprotkb": "UniProtKB",
+}
+# "Gene::10" is not a CURIE, and neither is "Diabetes: type 2".
+CURIE = r"([A-Za-z][\w.]*):([^\s:].*)"
+_CURIE = re.compile(CURIE)
+_PMID = re.compile(r"(?:(?:pmid|pubmed)\s*:?\s*|https?://pubmed\S*/)?0*(\d+)(?:\.0+|/)?", re.I)
+_DOI = re.compile(r"(?:doi:\s*|https?://(?:dx\.)?doi\.org/)?(10\.\d+/\S+)", re.I)
+
+
+def prefix(text: str) -> str:
+    return _PREFIXES.get(text.lower(), text.upper())
+
+
+def concept_id(text: str, namespace: str | None = None) -> str:
+    """A CURIE with its prefix in the usual spelling; a bare id stays bare without a namespace."""
+    text = " ".join(text.split())
+    if curie := _CURIE.fullmatch(text):
+        return f"{prefix(curie[1])}:{curie[2]}"
+    return f"{prefix(namespace.rstrip(':'))}:{text}" if namespace else text
+
+
+def document_id(text: str) -> str:
+    if pmid := _PMID.fullmatch(text):
+        return f"PMID:{pmid[1]}"
+    if doi := _DOI.fullmatch(text):
+        return f"DOI:{doi[1].lower()}"
+    return concept_id(text)
+
+
+def predicate(text: str) -> str:
+    """In capitals, with underscores: a relationship type that Browser shows as it is."""
+    name = re.sub(r"\W+", "_", re.sub(r"(?i)^biolink:", "", text)).strip("_").upper()
+    if not 0 < len(name) <= 100:
+        raise ValueError(f'"{text[:100]}" cannot be a predicate')
+    # CO_OCCURS is kept for what lbdgraph derives from mentions.
+    return "CO_OCCURS_WITH" if name == CO_OCCURS else name

@@ -1,0 +1,75 @@
+"""The batches and models that a store holds."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from lbdgraph.errors import LbdgraphError
+from lbdgraph.store.connection import Store
+
+FORMAT = 1
+
+# A batch is "staging" while only its claims exist, and "loading" while Neo4j may show a part of it.
+# Undo takes it back through the same states.
+STAGING, LOADING, FINISHED = "staging", "loading", "finished"
+
+
+@dataclass(frozen=True)
+class Batch:
+    name: str
+    state: str
+    checksum: str
+    loaded: str  # ISO 8601, in UTC
+    files: list[str]
+    predications: int
+    mentions: int
+    descriptions: int
+    documents: int
+
+
+@dataclass(frozen=True)
+class Model:
+    kind: str
+    settings: dict[str, Any]
+    graph_version: str | None  # of its vectors on the nodes; None if they are not all there
+
+
+@dataclass(frozen=True)
+class State:
+    changes: int  # counts every write, so that a reader can tell if it was overtaken
+    batches: list[Batch]  # the finished ones, in the order of loading
+    unfinished: list[Batch]
+    models: dict[str, Model]
+
+    @property
+    def version(self) -> str:
+        return graph_version(self.batches)
+
+
+def graph_version(batches: Iterable[Batch]) -> str:
+    checksums = " ".join(sorted({batch.checksum for batch in batches}))
+    return hashlib.sha256(checksums.encode()).hexdigest()[:16]
+
+
+def read_state(store: Store) -> State:
+    records = store.read("sync/state")
+    if not records:
+        return State(0, [], [], {})
+    stored_format, changes, nodes, models = records[0]
+    if stored_format > FORMAT:
+        raise LbdgraphError(
+            f"This graph is in format {stored_format}, and this lbdgraph reads up to {FORMAT}.\n"
+            "Upgrade lbdgraph. Nothing was changed."
+        )
+    batches = [Batch(**{name: node[name] for name in Batch.__annotations__}) for node in nodes]
+    return State(
+        changes,
+        [batch for batch in batches if batch.state == FINISHED],
+        [batch for batch in batches if batch.state != FINISHED],
+        {
+            m["kind"]: Model(m["kind"], json.loads(m["settings"]), m.get("graph_version"))
+            for m in models
+        },
+    )

@@ -1,0 +1,1 @@
+"""From files to Neo4j (formats, ingest), and from Neo4j to arrays (sync)."""

@@ -1,0 +1,92 @@
+"""Derive the facts from the claims of a set of batches, in DuckDB."""
+
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib.resources import files
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+
+from lbdgraph.errors import LbdgraphError
+from lbdgraph.loaders.claims import SCHEMAS
+from lbdgraph.loaders.identity import canonical_ids
+from lbdgraph.semantic_types import group_of
+from lbdgraph.snapshot.evidence import CROWD
+
+Database = duckdb.DuckDBPyConnection
+
+_MACROS = f"""
+CREATE TEMP MACRO crowd() AS {CROWD};
+CREATE TEMP MACRO distinct_sorted(xs) AS coalesce(list_sort(list_distinct(xs)), []);
+CREATE TEMP MACRO merged(xs) AS CASE WHEN xs IS NOT NULL THEN
+    array_to_string(distinct_sorted(string_split(array_to_string(xs, '|'), '|')), '|') END;
+CREATE TEMP MACRO filled(xs, gap) AS CASE WHEN list_count(xs) > 0 THEN
+    [coalesce(x, gap) FOR x IN xs] END;
+"""
+
+
+@contextmanager
+def scratch_database(folder: Path) -> Iterator[Database]:
+    """An empty database that spills into `folder` when memory runs short."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with (
+        tempfile.TemporaryDirectory(dir=folder) as spill,
+        duckdb.connect(config={"temp_directory": spill}) as database,
+    ):
+        database.execute("SET enable_progress_bar = false; SET preserve_insertion_order = false")
+        database.execute(_MACROS)
+        try:
+            yield database
+        except (duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            raise LbdgraphError(
+                f"There is too little disk or memory for this graph: {error}"
+            ) from error
+
+
+def derive(database: Database, schema: str, batches: Mapping[str, Path]) -> None:
+    """Fill `schema` with the tables of facts.sql, from each named batch's folder of claims."""
+    database.execute(f"CREATE SCHEMA {schema}; USE {schema}")
+    for table, columns in SCHEMAS.items():
+        database.from_arrow(columns.append(pa.field("batch", pa.string())).empty_table()).create(
+            table
+        )
+        for name, folder in batches.items():
+            if parts := [str(part) for part in folder.glob(f"{table}-*.parquet")]:
+                insert = f"INSERT INTO {table} BY NAME SELECT *, ? AS batch FROM read_parquet(?, hive_partitioning = false)"
+                database.execute(insert, [name, parts])
+
+    def rows(query: str) -> list[tuple[str, str]]:
+        return database.execute(query).fetchall()
+
+    ids = rows("""
+        SELECT subject FROM predications UNION SELECT object FROM predications
+        UNION SELECT concept FROM mentions UNION SELECT concept FROM descriptions
+        UNION SELECT value FROM descriptions WHERE field = 'same_as'""")
+    described = "SELECT DISTINCT concept, value FROM descriptions WHERE field IN "
+    identity = canonical_ids(
+        [row[0] for row in ids],
+        rows(described + "('name', 'label', 'symbol')"),
+        rows(described + "('same_as')"),
+        rows(described + "('xref')"),
+    )
+    types = rows("SELECT DISTINCT value FROM descriptions WHERE field = 'type'")
+    _mapping(database, "identity", ["claimed", "id"], identity)
+    _mapping(
+        database, "type_groups", ["type", "label"], {row[0]: group_of(row[0]) for row in types}
+    )
+    run_script(database, "facts")
+    for table in SCHEMAS:
+        database.execute(f"DROP TABLE {table}")
+
+
+def run_script(database: Database, name: str) -> None:
+    database.execute(files("lbdgraph.loaders").joinpath(f"{name}.sql").read_text(encoding="utf-8"))
+
+
+def _mapping(
+    database: Database, table: str, names: list[str], mapping: Mapping[str, str | None]
+) -> None:
+    columns = [pa.array(column, pa.string()) for column in (list(mapping), list(mapping.values()))]
+    database.from_arrow(pa.table(columns, names=names)).create(table)

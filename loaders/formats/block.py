@@ -1,0 +1,85 @@
+"""Some rows of a file, parsed a column at a time."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lbdgraph.arrays import Offsets
+from lbdgraph.errors import InputError
+from lbdgraph.loaders.claims import BatchWriter
+
+
+class Block:
+    """Claims wait here until every column is parsed, so that a bad row leaves none behind."""
+
+    def __init__(self, names: Sequence[str], rows: pa.ListArray) -> None:
+        self.problems: dict[int, str] = {}
+        self.claims: list[tuple[str, dict[str, Any]]] = []
+        self._positions = {name: position for position, name in enumerate(names)}
+        self._rows = rows
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._positions
+
+    def column(
+        self, name: str, parse: Callable[[str], Any], kind: pa.DataType | None = None
+    ) -> pa.Array:
+        """The parsed cells: text unless `kind` says otherwise, and null if there is no such column."""
+        kind = kind or pa.string()
+        if name not in self:
+            return pa.nulls(len(self._rows), kind)
+        cells = pc.list_element(self._rows, self._positions[name]).dictionary_encode()
+        values, problems = [], {}
+        for cell in cells.dictionary.to_pylist():  # cells repeat, so each is parsed once
+            try:
+                values.append(parse(_unquote(cell)))
+            except ValueError as problem:
+                problems[len(values)] = f"{problem}."
+                values.append(None)
+        if problems:
+            codes = cells.indices.to_numpy()
+            for row in np.flatnonzero(np.isin(codes, list(problems))):
+                self.problems.setdefault(int(row), problems[codes[row]])
+        return pa.array(values, kind).take(cells.indices)
+
+    def reject(self, rows: pa.BooleanArray, problem: str) -> None:
+        for row in pc.indices_nonzero(rows).to_pylist():
+            self.problems.setdefault(row, problem)
+
+    def claim(self, table: str, **columns: Any) -> None:
+        self.claims.append((table, columns))
+
+    def describe(self, concepts: pa.Array, **fields: Any) -> None:
+        for field, values in fields.items():
+            self.claim("descriptions", concept=concepts, field=field, value=values)
+
+
+@contextmanager
+def block_of(
+    file: str, names: Sequence[str], rows: pa.ListArray, lines: Offsets, batch: BatchWriter
+) -> Iterator[Block]:
+    """A block whose good rows go to the batch at the end."""
+    block = Block(names, rows)
+    yield block
+    good = np.ones(len(rows), bool)
+    for row, problem in sorted(block.problems.items()):
+        batch.reject(InputError(file, problem, int(lines[row])), "\t".join(rows[row].as_py()))
+        good[row] = False
+    batch.rows_read += int(good.sum())
+    for table, columns in block.claims:
+        batch.add(
+            table,
+            **{n: c.filter(good) if isinstance(c, pa.Array) else c for n, c in columns.items()},
+        )
+
+
+def _unquote(cell: str) -> str:
+    """Spreadsheets and R quote whole cells, even between tabs."""
+    if cell[:1] == '"' and re.fullmatch(r'"(?:[^"]|"")*"', cell):
+        return cell[1:-1].replace('""', '"')
+    return cell
