@@ -1,0 +1,32 @@
+"""Literature-based discovery on Neo4j.
+
+with lbdgraph.connect() as graph:
+    graph.load("mentions.tsv")
+    graph.discover("migraine disorders", as_of=1987).to_frame()
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from lbdgraph.errors import ConceptError, InputError, LbdgraphError, ServerError
+from lbdgraph.login import Login
+
+if TYPE_CHECKING:
+    from lbdgraph.graph import Graph, connect
+
+__all__ = [
+    "ConceptError",
+    "Graph",
+    "InputError",
+    "LbdgraphError",
+    "Login",
+    "ServerError",
+    "connect",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Late, so that `--help` and the array packages do not wait for the driver.
+    if name in ("Graph", "connect"):
+        return getattr(import_module("lbdgraph.graph"), name)
+    raise AttributeError(name)

@@ -67,6 +67,8 @@ def _save(record: Any, folder: Path) -> None:
         value = getattr(record, field.name)
         if isinstance(value, np.ndarray):
             np.save(folder / f"{field.name}.npy", value)
+        elif isinstance(value, dict) and any(isinstance(v, np.ndarray) for v in value.values()):
+            np.savez(folder / f"{field.name}.npz", **value)
         elif isinstance(value, pa.Table):
             with pa.ipc.new_file(str(folder / f"{field.name}.arrow"), value.schema) as file:
                 file.write_table(value.combine_chunks())
@@ -80,6 +82,9 @@ def _load(folder: Path) -> dict[str, Any]:
     for path in folder.glob("*.npy"):
         # Copy-on-write, because numba would compile each kernel again for read-only arrays.
         fields[path.stem] = np.asarray(np.load(path, mmap_mode="c"))
+    for path in folder.glob("*.npz"):
+        with np.load(path) as arrays:
+            fields[path.stem] = dict(arrays)
     for path in folder.glob("*.arrow"):
         fields[path.stem] = pa.ipc.open_file(pa.memory_map(str(path))).read_all()
     return fields

@@ -1,14 +1,21 @@
 -- The facts that a set of batches claims, by rules that ignore order and repetition.
 -- Reads the claims tables, `identity` (claimed, id) and `type_groups` (type, label).
 
+CREATE TABLE mention AS
+SELECT document, id AS concept, sentence, list(batch) AS batches
+FROM mentions JOIN identity ON identity.claimed = concept
+GROUP BY document, id, sentence;
+
 CREATE TABLE document AS
 SELECT document AS id,
     max(year) AS year,  -- where batches disagree the later year wins, since it cannot leak
     min(title) AS title,
-    coalesce(bool_or(retracted), false) AS retracted
+    coalesce(bool_or(retracted), false) AS retracted,
+    coalesce(max(concepts) > crowd(), false) AS crowded
 FROM (
     SELECT document, year, true AS cited FROM predications
     UNION ALL BY NAME SELECT document, year, true AS cited FROM mentions
+    UNION ALL BY NAME SELECT document, count(DISTINCT concept) AS concepts FROM mention GROUP BY 1
     UNION ALL BY NAME FROM documents
 )
 WHERE document IS NOT NULL
@@ -76,8 +83,3 @@ SELECT subject, predicate, object,
     list(batch) AS batches
 FROM oriented
 GROUP BY subject, predicate, object, oriented.document, sentence, year, retracted;
-
-CREATE TABLE mention AS
-SELECT document, id AS concept, sentence, list(batch) AS batches
-FROM mentions JOIN identity ON identity.claimed = concept
-GROUP BY document, id, sentence;

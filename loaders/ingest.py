@@ -115,12 +115,9 @@ class Ingest:
         return Loaded(batch.name, draft.rows, added, draft.notes + notes)
 
     def undo(self, name: str) -> Batch:
-        finished = self.state().batches
-        batch = next((batch for batch in finished if batch.name == name), None)
-        if batch is None:
-            names = ", ".join(batch.name for batch in finished) or "none"
-            raise LbdgraphError(f'There is no batch "{name}". The batches are: {names}.')
-        self._remove(batch, [other for other in finished if other is not batch])
+        state = self.state()
+        batch = state.batch(name)
+        self._remove(batch, [other for other in state.batches if other is not batch])
         return batch
 
     def clear_abandoned(self) -> None:

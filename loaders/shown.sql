@@ -4,12 +4,11 @@ CREATE VIEW shown_concepts AS FROM concept;
 
 CREATE TABLE shown_documents AS
 WITH mentioned AS (
-    SELECT document AS id,
-        nullif(distinct_sorted(list(sentence)), []) AS sentences,
-        count(DISTINCT concept) > crowd() AS crowded
-    FROM mention GROUP BY document
+    SELECT document AS id, distinct_sorted(list(sentence)) AS sentences
+    FROM mention WHERE sentence IS NOT NULL GROUP BY document
 )
-SELECT id, year, title, sentences, nullif(retracted, false) AS retracted, nullif(crowded, false) AS crowded
+SELECT id, year, title, sentences,
+    nullif(retracted, false) AS retracted, nullif(crowded, false) AS crowded
 FROM document LEFT JOIN mentioned USING (id);
 
 CREATE TABLE shown_mentions AS

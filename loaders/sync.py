@@ -6,12 +6,13 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from lbdgraph.arrays import Indices, offsets_of
 from lbdgraph.cache import whole_folder
 from lbdgraph.cypher import cypher
 from lbdgraph.errors import ServerError
 from lbdgraph.loaders.claims import checksum
-from lbdgraph.loaders.facts import Database, derive, scratch_database
-from lbdgraph.snapshot.evidence import NO_SENTENCE, UNDATED, Evidence, id_keys
+from lbdgraph.loaders.facts import Database, derive, run_script, scratch_database
+from lbdgraph.snapshot.evidence import UNDATED, Evidence, id_keys
 from lbdgraph.store import Batch, Store
 
 
@@ -44,55 +45,32 @@ def sync(store: Store, batches: list[Batch], cache: Path) -> Evidence:
 
 
 def evidence_arrays(database: Database, schema: str) -> Evidence:
-    """Number everything by its sorted id, so that the order of loading leaves no trace."""
-    database.execute(f"""
-        USE {schema};
-        CREATE MACRO number(x) AS (row_number() OVER (ORDER BY x) - 1)::INTEGER;
-        CREATE TABLE c AS SELECT id, number(id) AS n FROM concept;
-        CREATE TABLE p AS SELECT id, number(id) AS n FROM (SELECT DISTINCT predicate AS id FROM evidence);
-        CREATE TABLE d AS SELECT *, number(id) AS n FROM (
-            SELECT id, year, retracted FROM document UNION SELECT document, year, retracted FROM evidence);
-        CREATE TABLE s AS SELECT *, number((document, sentence)) AS n FROM (
-            SELECT document, sentence FROM evidence UNION SELECT document, sentence FROM mention
-        ) WHERE sentence IS NOT NULL""")
+    database.execute(f"USE {schema}")
+    run_script(database, "numbered")
 
     def table(query: str) -> pa.Table:
         return database.sql(query).to_arrow_table()
 
-    def matrix(query: str) -> np.ndarray:
-        return np.stack(list(database.execute(query).fetchnumpy().values())).astype(
-            np.int32, copy=False
-        )
+    def matrix(query: str) -> Indices:
+        return np.array([column.to_numpy() for column in table(query).columns], np.int32)
 
-    context = f"d.n, coalesce(s.n, {NO_SENTENCE})"
-    in_context = "JOIN d ON d.id = e.document LEFT JOIN s USING (document, sentence)"
-    concepts = table("""
-        SELECT id, name, symbol, types, labels AS groups, species, coalesce(documents, 0) AS documents
-        FROM concept LEFT JOIN (
-            SELECT id, count(*) AS documents FROM (
-                SELECT subject AS id, document FROM evidence UNION SELECT object, document FROM evidence
-                UNION SELECT concept, document FROM mention) GROUP BY id
-        ) USING (id) ORDER BY id""")
-    years, retracted = matrix(
-        f"SELECT coalesce(year, {UNDATED}), retracted::INTEGER FROM d ORDER BY n"
+    concepts = table("FROM numbered_concepts ORDER BY id")
+    years, retracted, crowded = matrix(
+        f"SELECT coalesce(year, {UNDATED}), retracted, crowded FROM d ORDER BY n"
     )
+    mentioned, mentioning = matrix("FROM mentioning ORDER BY concept, document")
     return Evidence(
         concepts=concepts,
-        names=table("""
-            SELECT lower(text) AS key, text, n AS concept, tier FROM (
-                SELECT id, unnest([id] || aliases) AS text, 0 AS tier FROM concept
-                UNION SELECT id, unnest([name, symbol]), 1 FROM concept
-                UNION SELECT id, unnest(synonyms), 2 FROM concept
-                UNION SELECT id, regexp_extract(id, '^[^ ]*:([^ :].*)', 1), 3 FROM concept
-            ) JOIN c USING (id) WHERE text <> '' ORDER BY tier, concept, text"""),
+        names=table("FROM numbered_names ORDER BY tier, concept, text"),
         keys=id_keys(concepts["id"].to_pylist()),
-        predicates=table("SELECT id FROM p ORDER BY n")["id"].to_pylist(),
+        predicates=table("FROM p ORDER BY n")["id"].to_pylist(),
         symmetric=table("FROM symmetric_predicate ORDER BY 1")["predicate"].to_pylist(),
+        documents=table("SELECT id FROM d ORDER BY n"),
         years=years.astype(np.int16),
         retracted=retracted.astype(bool),
-        predications=matrix(f"""
-            SELECT a.n, p.n, b.n, {context} FROM evidence e JOIN c a ON a.id = subject
-            JOIN p ON p.id = predicate JOIN c b ON b.id = object {in_context} ORDER BY 4, 5, 1, 2, 3"""),
-        mentions=matrix(f"""
-            SELECT c.n, {context} FROM mention e JOIN c ON c.id = concept {in_context} ORDER BY 2, 3, 1"""),
+        crowded=crowded.astype(bool),
+        predications=matrix("FROM numbered_predications ORDER BY document, sentence, 1, 2, 3"),
+        mentions=matrix("FROM numbered_mentions ORDER BY document, sentence, concept"),
+        mentioning=mentioning,
+        mentioning_offsets=offsets_of(mentioned, len(concepts)),
     )

@@ -1,5 +1,6 @@
-// Opens every write. It finds no row once another writer has taken over.
+// Opens every write, and locks the store node until it commits.
+// It finds no row once another writer has taken over.
 MATCH (store:Store {name: 'lbdgraph'})
-SET store.changes = store.changes + 1
+SET store.written = datetime()
 WITH store WHERE store.writer = $writer
-RETURN store.changes AS changes
+RETURN true AS allowed

@@ -1,0 +1,47 @@
+"""The `lbdgraph` command: a thin layer on the Python API."""
+
+import sys
+
+import typer
+
+from lbdgraph.cli import asking, loading, serving
+from lbdgraph.cli.options import GraphName
+from lbdgraph.cli.startup import hurry
+from lbdgraph.cli.terminal import note
+from lbdgraph.errors import LbdgraphError
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+server = typer.Typer(no_args_is_help=True, help="Start or stop the local Neo4j.")
+
+for command in (
+    serving.demo,
+    loading.load,
+    loading.batches,
+    loading.undo,
+    asking.find,
+    loading.build,
+    asking.discover,
+    asking.evidence,
+    asking.similar,
+    asking.evaluate,
+    serving.status,
+):
+    app.command()(command)
+for command in (serving.start, serving.stop):
+    server.command()(command)
+app.add_typer(server, name="server")
+
+
+@app.callback()
+def _root(context: typer.Context, graph: GraphName = None) -> None:
+    """Literature-based discovery on Neo4j. Start with `lbdgraph demo`."""
+    context.obj = graph
+
+
+def main() -> None:
+    hurry()
+    try:
+        app(prog_name="lbdgraph")
+    except (LbdgraphError, OSError) as error:
+        note(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Open and closed discovery: resolve names, score candidates, and explain the best."""

@@ -1,0 +1,1 @@
+"""How well a scorer would have foreseen the links that came later."""

@@ -1,0 +1,1 @@
+"""LINE embeddings (Tang et al. 2015): sampling and training."""

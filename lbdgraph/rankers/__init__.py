@@ -1,0 +1,1 @@
+"""Neural rankers. They are trained in torch, which is imported only then: it takes seconds."""

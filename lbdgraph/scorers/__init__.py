@@ -1,0 +1,1 @@
+"""Fixed formulas over a snapshot: link metrics, path scores and topology."""

@@ -1,10 +1,10 @@
 """Cut the snapshot of one year from the evidence."""
 
 import numpy as np
-from numba import njit
 
 from lbdgraph.arrays import Indices, Mask, Offsets, Years, offsets_of, run_starts
-from lbdgraph.snapshot.evidence import CROWD, NO_SENTENCE, UNDATED, Evidence
+from lbdgraph.kernels import kernel
+from lbdgraph.snapshot.evidence import NO_SENTENCE, UNDATED, Evidence, last_year
 from lbdgraph.snapshot.snapshot import Snapshot
 from lbdgraph.spelling import NEGATED
 
@@ -12,9 +12,7 @@ LINKS = ("all", "stated", "co-occurring")
 
 
 def cut(evidence: Evidence, as_of: int | None, links: str = "all") -> Snapshot:
-    counted = ~evidence.retracted & (
-        evidence.years <= (UNDATED if as_of is None else min(as_of, UNDATED - 1))
-    )
+    counted = ~evidence.retracted & (evidence.years <= last_year(as_of))
     stated = evidence.predications[:, counted[evidence.predications[3]] & (links != "co-occurring")]
     mentioned = evidence.mentions[:, counted[evidence.mentions[1]] & (links != "stated")]
 
@@ -27,7 +25,7 @@ def cut(evidence: Evidence, as_of: int | None, links: str = "all") -> Snapshot:
     affirmed = ~np.array([name.startswith(NEGATED) for name in evidence.predicates], bool)[
         stated[1]
     ]
-    linking = np.concatenate([affirmed.repeat(2), ~_crowded(mentioned, size)])
+    linking = np.concatenate([affirmed.repeat(2), ~evidence.crowded[mentioned[1]]])
     concepts = np.concatenate([stated[[0, 2]].T.ravel(), mentioned[0]])
     documents, sentences = np.hstack([stated[3:].repeat(2, axis=1), mentioned[1:]])
     years = evidence.years[documents]
@@ -74,12 +72,6 @@ def cut(evidence: Evidence, as_of: int | None, links: str = "all") -> Snapshot:
     )
 
 
-def _crowded(mentioned: Indices, size: int) -> Mask:
-    concepts, documents = mentioned[:2]
-    pairs = np.sort(documents.astype(np.int64) * size + concepts)
-    return np.bincount(pairs[run_starts(pairs)] // max(size, 1))[documents] > CROWD
-
-
 def _pairs(offsets: Offsets, neighbours: Indices) -> Offsets:
     return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets)) << 32 | neighbours
 
@@ -94,7 +86,7 @@ def _distinct(triples: Indices) -> tuple[Indices, Indices]:
     return np.flatnonzero(used).astype(np.int32), statements
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _count_links(
     offsets: Offsets,
     groups: Offsets,

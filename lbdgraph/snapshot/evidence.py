@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from lbdgraph.arrays import Indices, Mask, Words, Years
+from lbdgraph.arrays import Indices, Mask, Offsets, Words, Years
 
 UNDATED = 32767  # later than any as-of year
 NO_SENTENCE = -1
@@ -23,10 +23,27 @@ class Evidence:
     keys: Words  # (concepts,) a hash of each id
     predicates: list[str]
     symmetric: list[str]
+    documents: pa.Table  # id
     years: Years  # (documents,)
     retracted: Mask  # (documents,)
+    crowded: Mask  # (documents,)
     predications: Indices  # (5, rows) subject, predicate, object, document, sentence; by context
     mentions: Indices  # (3, rows) concept, document, sentence; by context
+    mentioning: Indices  # each concept's documents that make co-occurrences, ascending
+    mentioning_offsets: Offsets  # (concepts + 1,)
+
+    def co_mentions(self, one: int, other: int, as_of: int | None) -> Indices:
+        """The documents in which two concepts co-occur, oldest first."""
+        rows = (self.mentioning[slice(*self.mentioning_offsets[c : c + 2])] for c in (one, other))
+        few, many = sorted(rows, key=len)
+        shared = few[many.take(np.searchsorted(many, few), mode="clip") == few]
+        shared = shared[self.years[shared] <= last_year(as_of)]
+        return shared[np.argsort(self.years[shared], kind="stable")]
+
+
+def last_year(as_of: int | None) -> int:
+    """Evidence counts if its year is at most this."""
+    return UNDATED if as_of is None else max(min(as_of, UNDATED - 1), 0)
 
 
 def id_keys(ids: Iterable[str]) -> Words:

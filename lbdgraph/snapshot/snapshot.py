@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from lbdgraph.arrays import Indices, Mask, Offsets, Words, Years
+from lbdgraph.snapshot.evidence import UNDATED
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +58,21 @@ class Snapshot:
     def intermediates(self, source: int, target: int) -> Indices:
         return np.intersect1d(
             self.neighbours_of(source), self.neighbours_of(target), assume_unique=True
+        )
+
+    def linked(self, ones: Indices, others: Indices) -> Mask:
+        pairs = self.owners.astype(np.int64) << 32 | self.neighbours
+        wanted = ones.astype(np.int64) << 32 | others
+        return np.append(pairs, -1)[np.searchsorted(pairs, wanted)] == wanted
+
+    def first_year(self, member: int, other: int) -> int:
+        """When two concepts of the whole graph were first linked; UNDATED also if they are not."""
+        concept = self.position(member)
+        if concept is None:
+            return UNDATED
+        row = self.row(concept)
+        return int(
+            self.first_years[row][self.members[self.neighbours[row]] == other].min(initial=UNDATED)
         )
 
     def position(self, member: int) -> int | None:

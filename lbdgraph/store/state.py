@@ -38,7 +38,7 @@ class Model:
 
 @dataclass(frozen=True)
 class State:
-    changes: int  # counts every write, so that a reader can tell if it was overtaken
+    changes: int  # counts moves between states, so that a reader can tell if it was overtaken
     batches: list[Batch]  # the finished ones, in the order of loading
     unfinished: list[Batch]
     models: dict[str, Model]
@@ -46,6 +46,14 @@ class State:
     @property
     def version(self) -> str:
         return graph_version(self.batches)
+
+    def batch(self, name: str) -> Batch:
+        named = {batch.name: batch for batch in self.batches}
+        if name not in named:
+            raise LbdgraphError(
+                f'There is no batch "{name}". The batches are: {", ".join(named) or "none"}.'
+            )
+        return named[name]
 
 
 def graph_version(batches: Iterable[Batch]) -> str:

@@ -1,0 +1,3 @@
+from lbdgraph.cli import main
+
+main()

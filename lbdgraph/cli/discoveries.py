@@ -1,0 +1,74 @@
+"""Discoveries for a person to read: each with its signals, its paths and their papers."""
+
+from collections.abc import Iterator
+
+from typer import echo, style
+
+from lbdgraph.cli.output import number
+from lbdgraph.cli.terminal import harmless
+from lbdgraph.results import Citation, Discovery, Path, Rows, Statement
+
+STATEMENTS_A_STEP = 3
+
+
+def draw(discoveries: Rows[Discovery]) -> None:
+    for discovery in discoveries:
+        echo("\n".join(_discovery(discovery)) + "\n")
+
+
+def _discovery(found: Discovery) -> Iterator[str]:
+    if found.score is None:
+        yield _styled("Direct evidence", bold=True)
+    else:
+        name = (
+            f"{found.symbol} ({found.name})"
+            if found.symbol not in (None, found.name)
+            else found.name
+        )
+        details = [*([found.id] if found.id != found.name else []), *found.types]
+        heading = _styled(f"{found.rank:>3}  {name}", bold=True) + _styled(
+            "  " + ", ".join(details), dim=True
+        )
+        later = f"  reported later: {_citation(found.reported)}" if found.reported else ""
+        yield heading + _styled(later, fg="green")
+        signals = [f"{name} {number(value)}" for name, value in found.signals.items()]
+        count = [f"{found.path_count:,} paths"] if found.path_count > 1 else []
+        yield "     " + " · ".join([f"score {number(found.score)}", *signals, *count])
+    for statement in found.against:
+        yield _styled(f"     denied: {statement.predicate}, {_papers(statement)}", fg="red")
+    for path in found.paths:
+        yield from _path(path, named=found.id not in path.ids[1:-1])
+
+
+def _path(path: Path, named: bool) -> Iterator[str]:
+    if named and path.score is not None:
+        yield _styled(f"     via {' → '.join(path.names[1:-1])}", fg="cyan") + _styled(
+            f"  {number(path.score)}", dim=True
+        )
+    names = dict(zip(path.ids, path.names))
+    for start, step in zip(path.ids, path.steps):
+        for statement in step.statements[:STATEMENTS_A_STEP] + step.against:
+            ends = [statement.subject, statement.object]
+            if statement.predicate == "CO_OCCURS" and ends[0] != start:
+                ends.reverse()
+            words = f"       {names[ends[0]]} {statement.predicate} {names[ends[1]]}"
+            yield _styled(words, fg="red" if statement in step.against else None) + _styled(
+                f"  {_papers(statement)}", dim=True
+            )
+            if sentence := next((c.sentence for c in statement.documents if c.sentence), None):
+                yield _styled(f"         “{sentence}”", italic=True)
+
+
+def _papers(statement: Statement) -> str:
+    shown = dict.fromkeys(_citation(c) for c in statement.documents)
+    more = statement.count - len({c.document for c in statement.documents})
+    return ", ".join(shown) + (f" and {more:,} more" if more else "")
+
+
+def _citation(citation: Citation) -> str:
+    document = "no document" if citation.document.startswith("row:") else citation.document
+    return f"{document} ({citation.year})" if citation.year else document
+
+
+def _styled(text: str, **how: str | bool | None) -> str:
+    return style(harmless(text), **how) if text.strip() else ""  # type: ignore[arg-type]

@@ -1,0 +1,120 @@
+"""Answer the questions that users ask, in their words: names in, records and notes out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lbdgraph.discovery import names
+from lbdgraph.discovery.explain import Hit, explain
+from lbdgraph.discovery.scorer import Scorer
+from lbdgraph.discovery.search import closed_discovery, open_discovery, ranked
+from lbdgraph.discovery.steps import steps_between
+from lbdgraph.discovery.study import Study
+from lbdgraph.errors import ConceptError
+from lbdgraph.results import Discovery, EvidenceRow, Rows, Similar
+from lbdgraph.store import Store
+from lbdgraph.store.steps import ALL
+
+
+def locate(study: Study, text: str) -> int:
+    """The snapshot's number for a typed concept."""
+    member = names.resolve(study.evidence, text)
+    position = study.snapshot.position(member)
+    if position is None:
+        when = "" if study.as_of is None else f" dated {study.as_of} or earlier"
+        raise ConceptError(
+            " ".join([f'"{text}" has no evidence{when} in this graph.', *left_out(study)])
+        )
+    return position
+
+
+def left_out(study: Study) -> list[str]:
+    undated = study.snapshot.undated
+    return [f"Undated documents left out: {undated:,}."] if undated else []
+
+
+def targets(
+    store: Store, scorer: Scorer, source: int, types: Sequence[str], top: int, paths: int
+) -> Rows[Discovery]:
+    study = scorer.study
+    hits, count = open_discovery(scorer, source, _wanted(study, types), top, paths)
+    summary = f"{len(hits):,} of {count:,} concepts not linked to {_label(study, source)} in this graph{_as_of(study)}, by {scorer.label}."
+    return Rows(explain(store, study, hits, source), [summary, *scorer.notes, *left_out(study)])
+
+
+def intermediates(
+    store: Store, scorer: Scorer, source: int, target: int, types: Sequence[str], top: int
+) -> Rows[Discovery]:
+    study = scorer.study
+    _distinct(source, target)
+    hits, count = closed_discovery(scorer, source, target, _wanted(study, types), top)
+    ends = f"{_label(study, source)} and {_label(study, target)}"
+    pair = int(study.snapshot.members[source]), int(study.snapshot.members[target])
+    direct = steps_between(store, study, [pair])[pair]
+    notes = [
+        f"{ends} are {'already' if direct.statements else 'not'} linked in this graph{_as_of(study)}.",
+        f"{len(hits):,} of {count:,} intermediates, by {scorer.method.name}.",
+    ]
+    if direct.statements or direct.against:
+        hits.insert(0, Hit(target, 0, None, {}, 1, [((source, target), None)]))
+    return Rows(explain(store, study, hits, None), [*notes, *left_out(study)])
+
+
+def evidence(store: Store, study: Study, one: str, other: str) -> Rows[EvidenceRow]:
+    pair = names.resolve(study.evidence, one), names.resolve(study.evidence, other)
+    _distinct(*pair)
+    step = steps_between(store, study, [pair], ALL)[pair]
+    labels = {concept.id: names.label(concept) for concept in names.concepts(study.evidence, pair)}
+    rows = [
+        EvidenceRow(
+            labels[s.subject],
+            s.predicate,
+            labels[s.object],
+            c.document,
+            c.year,
+            c.title,
+            c.sentence,
+        )
+        for s in step.statements + step.against
+        for c in s.documents
+    ]
+    rows.sort(key=lambda row: (row.year is None, row.year, row.document))
+    notes = (
+        []
+        if step.statements
+        else [f"{' and '.join(labels.values())} are not linked in this graph{_as_of(study)}."]
+    )
+    return Rows(rows, [*notes, *(left_out(study) if study.as_of else [])])
+
+
+def similar(scorer: Scorer, source: int, types: Sequence[str], top: int) -> Rows[Similar]:
+    study, others = scorer.study, np.arange(len(scorer.snapshot), dtype=np.int32)
+    if study.snapshot.degrees[source] == 0:
+        raise ConceptError(
+            f"{_label(study, source)} has no links{_as_of(study)}, so nothing is like it."
+        )
+    kept = _wanted(study, types) & (others != source) & (study.snapshot.degrees > 0)
+    nearest = ranked(others, scorer.targets(source, others), kept, top)
+    concepts = names.concepts(study.evidence, study.snapshot.members[[hit[0] for hit in nearest]])
+    rows = (
+        Similar(rank, c.id, c.name, c.symbol, c.types, score)
+        for c, (_, rank, score, _) in zip(concepts, nearest)
+    )
+    return Rows(rows, left_out(study))
+
+
+def _wanted(study: Study, types: Sequence[str]) -> np.ndarray:
+    return names.of_types(study.evidence, types)[study.snapshot.members]
+
+
+def _label(study: Study, concept: int) -> str:
+    return names.label(names.concepts(study.evidence, study.snapshot.members[[concept]])[0])
+
+
+def _as_of(study: Study) -> str:
+    return "" if study.as_of is None else f" as of {study.as_of}"
+
+
+def _distinct(one: int, other: int) -> None:
+    if one == other:
+        raise ConceptError("Those two are the same concept.")

@@ -1,0 +1,40 @@
+"""The scorers that need no training."""
+
+from lbdgraph.arrays import Indices
+from lbdgraph.discovery.scorer import Method, Scored, Scorer
+from lbdgraph.discovery.study import Study
+from lbdgraph.scorers.paths import ACCUMULATORS, AGGREGATORS, intermediate_scores, path_scores
+from lbdgraph.scorers.topology import TOPOLOGY
+
+
+class LinkScorer(Scorer):
+    """A link metric, aggregated along each path and accumulated over a target's paths."""
+
+    def __init__(self, study: Study, method: Method) -> None:
+        super().__init__(study, method)
+        self._weights = study.weights(method.name)[:, None]
+        self._aggregator = AGGREGATORS.index(method.aggregate)
+
+    @property
+    def label(self) -> str:
+        return f"{self.method.name}, {self.method.aggregate}, {self.method.accumulate}"
+
+    def targets(self, source: int, candidates: Indices) -> Scored:
+        scores = path_scores(self.snapshot, self._weights, source, candidates)
+        return Scored(scores[:, ACCUMULATORS.index(self.method.accumulate), self._aggregator, 0])
+
+    def paths(self, source: int, intermediates: Indices, target: int) -> Scored:
+        scores = intermediate_scores(self.snapshot, self._weights, source, intermediates, target)
+        return Scored(scores[:, self._aggregator, 0])
+
+
+def jaccard(study: Study) -> LinkScorer:
+    return LinkScorer(study, Method("jaccard"))
+
+
+class TopologyScorer(Scorer):
+    def targets(self, source: int, candidates: Indices) -> Scored:
+        return Scored(TOPOLOGY[self.method.name](self.snapshot, source)[candidates])
+
+    def path_scorer(self) -> Scorer:
+        return jaccard(self.study)

@@ -1,0 +1,38 @@
+"""Scorers that compare vectors."""
+
+import numpy as np
+
+from lbdgraph.arrays import Indices
+from lbdgraph.discovery.scorer import Method, Scored, Scorer
+from lbdgraph.discovery.study import Study
+
+
+class SimilarityScorer(Scorer):
+    def paths(self, source: int, intermediates: Indices, target: int) -> Scored:
+        """A path is as good as its intermediate is like the further of its ends."""
+        return Scored(
+            np.minimum(*(self.targets(end, intermediates).scores for end in (source, target)))
+        )
+
+
+class LineScorer(SimilarityScorer):
+    def __init__(self, study: Study, method: Method) -> None:
+        super().__init__(study, method)
+        self._vectors = study.line
+
+    def targets(self, source: int, candidates: Indices) -> Scored:
+        # Not a matrix product, whose rounding would depend on who else is a candidate.
+        return Scored(
+            np.einsum("cd,d->c", self._vectors[candidates], self._vectors[source]).astype(
+                np.float64
+            )
+        )
+
+
+class PsiScorer(SimilarityScorer):
+    def __init__(self, study: Study, method: Method) -> None:
+        super().__init__(study, method)
+        self._space, self._vectors = study.settings.psi.vector_space(), study.psi
+
+    def targets(self, source: int, candidates: Indices) -> Scored:
+        return Scored(self._space.similarity(self._vectors[source], self._vectors, candidates))

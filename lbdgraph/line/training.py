@@ -1,0 +1,142 @@
+"""Train LINE by edge sampling, each order apart."""
+
+import math
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from lbdgraph.arrays import Indices, Scores, Vectors, threaded
+from lbdgraph.errors import LbdgraphError, at_least
+from lbdgraph.intrinsics import prefetch, random_word
+from lbdgraph.kernels import fast_kernel
+from lbdgraph.line.sampling import AliasTable, alias_table, draw
+from lbdgraph.progress import Advance, ignore
+from lbdgraph.snapshot.snapshot import Snapshot
+
+NEGATIVES = 5
+RATE = 0.025
+SAMPLES_A_LINK = 100
+_ROUND = 1 << 20  # samples between reports of progress
+_BLOCK = 256  # samples drawn ahead, so that their rows can be prefetched
+_LANES = 32  # rows are padded with zeros to a multiple, which spares the kernel a scalar tail
+
+
+@dataclass(frozen=True)
+class LineSettings:
+    dimensions: int = 128  # in all
+    samples: int | None = None  # for each order
+    seed: int = 0
+    # One thread for each order is exactly repeatable. More share vectors without locks.
+    threads: int = 2
+
+    def __post_init__(self) -> None:
+        at_least(1, samples=self.samples, threads=self.threads)
+        at_least(0, seed=self.seed)
+        if self.dimensions % 2 or not 0 < self.dimensions <= 4096:
+            raise LbdgraphError(
+                "LINE's --dimensions is even, and at most 4,096: a vector index's limit."
+            )
+
+    def samples_for(self, snapshot: Snapshot) -> int:
+        links = len(snapshot.neighbours) // 2
+        return self.samples or min(max(SAMPLES_A_LINK * links, min(2000 * links, 2_000_000)), 10**9)
+
+
+@dataclass(frozen=True, eq=False)
+class Embedding:
+    vectors: Vectors  # (concepts, dimensions) of unit length; zero for a concept with no link
+
+
+def train(
+    snapshot: Snapshot, weights: Scores, settings: LineSettings, advance: Advance = ignore
+) -> Embedding:
+    """`advance` counts the samples of one order."""
+    if len(weights) == 0:
+        return Embedding(np.zeros((len(snapshot), settings.dimensions), np.float32))
+    weights = np.maximum(weights, 1e-3 * weights[weights > 0].min(initial=1))
+    ends = np.stack([snapshot.owners, snapshot.neighbours], axis=1)
+    noise = np.bincount(snapshot.owners, weights, len(snapshot)) ** 0.75
+    descend = partial(_descend, ends, alias_table(weights), alias_table(noise))
+
+    random, width = np.random.default_rng(settings.seed), settings.dimensions // 2
+    first, second, contexts = (_rows(len(snapshot), width) for _ in range(3))
+    for vertices in (first, second):
+        vertices[:, :width] = (random.random((len(snapshot), width), np.float32) - 0.5) / width
+    orders = [(first, first), (second, contexts)]
+
+    total, workers = settings.samples_for(snapshot), max(settings.threads // len(orders), 1)
+    for done in range(0, total, _ROUND * workers):
+        samples = min(_ROUND * workers, total - done)
+        rates = RATE * (1 - done / total), RATE * (1 - (done + samples) / total)
+        tasks = [
+            (*order, random.bit_generator.random_raw(1)[0], samples // workers, *rates)
+            for order in orders
+            for _ in range(workers)
+        ]
+        list(threaded(lambda task: descend(*task), tasks, settings.threads))
+        advance(samples)
+
+    vectors = _unit(np.hstack([_unit(vertices[:, :width]) for vertices, _ in orders]))
+    vectors[snapshot.degrees == 0] = 0
+    return Embedding(vectors)
+
+
+def _rows(count: int, width: int) -> Vectors:
+    """Zeros, with each row starting a cache line."""
+    padded = -(-width // _LANES) * _LANES
+    room = np.zeros(count * padded + 16, np.float32)
+    return room[-room.ctypes.data % 64 // 4 :][: count * padded].reshape(count, padded)
+
+
+def _unit(vectors: Vectors) -> Vectors:
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+@fast_kernel
+def _descend(
+    ends: Indices,
+    links: AliasTable,
+    noise: AliasTable,
+    vertices: Vectors,
+    contexts: Vectors,
+    key: np.uint64,
+    samples: int,
+    first_rate: float,
+    last_rate: float,
+) -> None:
+    """Pull the ends of sampled links together, and push sampled negatives away."""
+    width = vertices.shape[1]
+    drawn = np.zeros((_BLOCK + 2, 2 + NEGATIVES), np.uint32)  # the vertex, its context, negatives
+    gradients, error = np.empty(2 + NEGATIVES, np.float32), np.empty(width, np.float32)
+    for start in range(0, samples, _BLOCK):
+        size = min(_BLOCK, samples - start)
+        rate = np.float32(first_rate + (last_rate - first_rate) * start / samples)
+        for i in range(size):
+            position = (start + i) * (1 + NEGATIVES)
+            link = draw(links, random_word(key, position))
+            drawn[i, 0], drawn[i, 1] = ends[link, 0], ends[link, 1]
+            for k in range(1, 1 + NEGATIVES):
+                drawn[i, 1 + k] = draw(noise, random_word(key, position + k))
+        for i in range(size):
+            for line in range(0, width, 16):
+                prefetch(vertices, drawn[i + 2, 0] * width + line)
+                for k in range(1, 2 + NEGATIVES):
+                    prefetch(contexts, drawn[i + 2, k] * width + line)
+            vertex = drawn[i, 0]
+            # All the products first: they do not wait on each other, as they would in one loop.
+            for k in range(1, 2 + NEGATIVES):
+                context, product = drawn[i, k], np.float32(0)
+                for d in range(width):
+                    product += vertices[vertex, d] * contexts[context, d]
+                gradients[k] = rate * (
+                    np.float32(k == 1) - np.float32(1) / (np.float32(1) + math.exp(-product))
+                )
+            error[:] = 0
+            for k in range(1, 2 + NEGATIVES):
+                context, gradient = drawn[i, k], gradients[k]
+                for d in range(width):
+                    error[d] += gradient * contexts[context, d]
+                    contexts[context, d] += gradient * vertices[vertex, d]
+            for d in range(width):
+                vertices[vertex, d] += error[d]

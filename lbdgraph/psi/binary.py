@@ -1,0 +1,86 @@
+"""The binary spatter code: 64 dimensions to a word, XOR to bind, a majority vote to bundle."""
+
+import numpy as np
+
+from lbdgraph.arrays import Indices, Offsets, Scores, Words
+from lbdgraph.intrinsics import add_where, bits_above, popcount, random_word
+from lbdgraph.kernels import kernel
+from lbdgraph.psi.space import Space, Terms
+
+_STRIPE = 64  # words tallied at a time: their 16 kB of counters stay in the first-level cache
+
+
+class BinarySpace(Space):
+    @property
+    def words(self) -> int:
+        return self.dimensions // 64
+
+    @property
+    def deviation(self) -> float:
+        return self.dimensions**-0.5
+
+    def bind(self, x: Words, y: Words) -> Words:
+        return x ^ y
+
+    def release(self, bound: Words, x: Words) -> Words:
+        return bound ^ x
+
+    def encode(self, terms: Terms, first: int, out: Words) -> None:
+        _vote(
+            terms.offsets[first:],
+            terms.role,
+            terms.keys,
+            terms.weights,
+            terms.roles,
+            terms.tie_keys[first:],
+            out,
+        )
+
+    def _compare(self, probe: Words, vectors: Words, rows: Indices) -> Scores:
+        return 1 - 2 * hamming(probe, vectors, rows) / self.dimensions
+
+
+@kernel
+def hamming(probe: Words, vectors: Words, rows: Indices) -> Indices:
+    """Bits in which some rows differ from the probe: (words,), (n, words), (rows,) -> (rows,)."""
+    distances = np.empty(len(rows), np.int32)
+    for i in range(len(rows)):
+        vector, differing = vectors[rows[i]], 0
+        for word in range(len(probe)):
+            differing += popcount(probe[word] ^ vector[word])
+        distances[i] = differing
+    return distances
+
+
+@kernel
+def _vote(
+    offsets: Offsets,
+    role: Indices,
+    keys: Words,
+    weights: Scores,
+    roles: Words,
+    tie_keys: Words,
+    out: Words,
+) -> None:
+    """Votes are even whole numbers, so ties are exact, and one random odd vote breaks them."""
+    room = np.empty(_STRIPE * 64 + 16, np.int32)
+    tally = room[(64 - np.int64(room.ctypes.data) % 64) // 4 :]  # on a cache line's boundary
+    bound = np.empty(_STRIPE, np.uint64)
+    for row in range(len(out)):
+        start, end = offsets[row], offsets[row + 1]
+        scale = 2.0**29 / max(weights[start:end].sum(), 1e-30)
+        for stripe in range(0, out.shape[1], _STRIPE):
+            width = min(_STRIPE, out.shape[1] - stripe)
+            tally[:] = 0
+            half = 0
+            for term in range(start, end):
+                vote, key = np.int32(weights[term] * scale), keys[term]
+                half += vote
+                predicate = roles[role[term], stripe:]
+                for word in range(width):
+                    bound[word] = predicate[word] ^ random_word(key, stripe + word)
+                for word in range(width):
+                    add_where(tally, 64 * word, bound[word], 2 * vote)
+            for word in range(width):
+                add_where(tally, 64 * word, random_word(tie_keys[row], stripe + word), 1)
+                out[row, stripe + word] = bits_above(tally, 64 * word, half)

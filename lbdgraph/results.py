@@ -1,0 +1,132 @@
+"""What commands return."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+T = TypeVar("T")
+
+
+class Rows(list[T]):
+    """A list of records, with notes on how they were found."""
+
+    def __init__(self, rows: Iterable[T] = (), notes: Iterable[str] = ()) -> None:
+        super().__init__(rows)
+        self.notes = list(notes)
+
+    def to_dicts(self) -> list[dict[str, Any]]:
+        return [asdict(row) for row in self]  # type: ignore[call-overload]
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.json_normalize(self.to_dicts())
+
+
+@dataclass(frozen=True)
+class Concept:
+    id: str
+    name: str
+    symbol: str | None
+    types: list[str]
+    species: str | None
+    documents: int
+
+
+@dataclass(frozen=True)
+class Similar:
+    rank: int
+    id: str
+    name: str
+    symbol: str | None
+    types: list[str]
+    score: float
+
+
+@dataclass(frozen=True)
+class Citation:
+    document: str
+    year: int | None
+    title: str | None
+    sentence: str | None
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One arrow between two concepts, with the evidence that counts as of the year asked."""
+
+    subject: str
+    predicate: str
+    object: str
+    year: int | None  # of the earliest evidence
+    count: int  # documents
+    documents: list[Citation]  # the earliest few
+
+
+@dataclass(frozen=True)
+class Step:
+    statements: list[Statement]
+    against: list[Statement]  # negated predications between the same two
+
+
+@dataclass(frozen=True)
+class Path:
+    ids: list[str]  # from source to target
+    names: list[str]  # symbols, for concepts that have one
+    score: float | None
+    steps: list[Step]
+
+
+@dataclass(frozen=True)
+class Discovery:
+    rank: int  # 0 marks the direct evidence that a closed discovery shows first
+    id: str
+    name: str
+    symbol: str | None
+    types: list[str]
+    score: float | None
+    signals: dict[str, float]
+    path_count: int
+    paths: list[Path]  # the best few
+    against: list[Statement] = field(default_factory=list)  # denials of the link itself
+    reported: Citation | None = None  # the first report after the as-of year
+
+
+@dataclass(frozen=True)
+class EvidenceRow:
+    subject: str
+    predicate: str
+    object: str
+    document: str
+    year: int | None
+    title: str | None
+    sentence: str | None
+
+
+@dataclass(frozen=True)
+class Built:
+    model: str
+    concepts: int
+    settings: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Status:
+    """Counts are None while the server is stopped."""
+
+    graph: str
+    server: str  # running, stopped, remote, or not created
+    uri: str | None = None
+    browser: str | None = None
+    login_file: str | None = None
+    version: str | None = None
+    batches: int | None = None
+    concepts: int | None = None
+    documents: int | None = None
+    first_year: int | None = None
+    last_year: int | None = None
+    loading: str | None = None  # a batch that another command is loading or undoing
+    models: dict[str, str] = field(default_factory=dict)  # current, or outdated

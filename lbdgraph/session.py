@@ -1,0 +1,103 @@
+"""The link to one graph: its server, its cache, and views of it that no writer has touched."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, TypeVar
+
+from lbdgraph import places
+from lbdgraph.cache import Cache
+from lbdgraph.errors import LbdgraphError
+from lbdgraph.login import Login
+from lbdgraph.progress import Progress
+from lbdgraph.server import LocalServer
+from lbdgraph.snapshot.evidence import Evidence
+from lbdgraph.store import State, Store, read_state, writer_is_alive
+from lbdgraph.store.state import LOADING
+
+if TYPE_CHECKING:
+    from lbdgraph.loaders.ingest import Ingest
+
+T = TypeVar("T")
+
+
+class Session:
+    def __init__(self, where: LocalServer | Login, progress: Progress) -> None:
+        self.where, self.progress = where, progress
+        folder = (
+            where.folder
+            if isinstance(where, LocalServer)
+            else places.remote_folder(where.uri, where.database)
+        )
+        self._cache_folder = folder / "cache"
+        self._store: Store | None = None
+        self._cache: Cache | None = None
+
+    @property
+    def store(self) -> Store:
+        """Connects on first need, and starts a local server that is not running."""
+        if self._store is None:
+            self._store = Store(
+                self.where.start() if isinstance(self.where, LocalServer) else self.where
+            )
+        return self._store
+
+    def close(self) -> None:
+        if self._store:
+            self._store.close()
+        self._store = None
+
+    def exists(self) -> bool:
+        return isinstance(self.where, Login) or self.where.exists()
+
+    def writing(self) -> AbstractContextManager["Ingest"]:
+        from lbdgraph.loaders.ingest import ingesting  # DuckDB is slow to import
+
+        return ingesting(self.store, self._cache_folder, self.progress)
+
+    def state(self, wait: bool = False) -> State:
+        """After clearing any abandoned load. With `wait`, also after any load in progress."""
+        if not self.exists():
+            return State(0, [], [], {})
+        state = read_state(self.store)
+        showing = any(batch.state == LOADING for batch in state.unfinished)
+        if state.unfinished and ((wait and showing) or not writer_is_alive(self.store)):
+            with self.writing() as ingest:
+                state = ingest.state()
+        return state
+
+    def undisturbed(self, read: Callable[[State], T]) -> T:
+        """Read nodes and relationships, again if a load or undo got in the way."""
+        while True:
+            state = self.state(wait=True)
+            try:
+                answer = read(state)
+            except Exception:
+                if read_state(self.store).changes == state.changes:
+                    raise
+            else:
+                if read_state(self.store).changes == state.changes:
+                    return answer
+
+    def cache(self, state: State) -> Cache:
+        folder = self._cache_folder / "versions" / state.version
+        if self._cache is None or self._cache.folder != folder:
+            self._cache = Cache(folder)
+        return self._cache
+
+    def evidence(self, state: State) -> Evidence:
+        if not state.batches:
+            others = [
+                name for name in places.local_graphs() if name != getattr(self.where, "name", None)
+            ]
+            hint = f" Other graphs, for --graph: {', '.join(others)}." if others else ""
+            raise LbdgraphError(
+                f"This graph is empty.\nRun `lbdgraph load FILE` or `lbdgraph demo`.{hint}"
+            )
+
+        def build() -> Evidence:
+            from lbdgraph.loaders.sync import sync
+
+            with self.progress("Syncing from Neo4j", None):
+                return sync(self.store, state.batches, self._cache_folder)
+
+        return self.cache(state).get(Evidence, None, build)
