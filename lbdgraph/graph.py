@@ -15,11 +15,11 @@ from lbdgraph.evaluation.time_slice import Evaluation
 from lbdgraph.login import Login
 from lbdgraph.progress import Progress, silent
 from lbdgraph.results import Built, Concept, Discovery, EvidenceRow, Rows, Similar, Status
+from lbdgraph.scorers.future import Future
 from lbdgraph.server import LocalServer
 from lbdgraph.session import Session
 from lbdgraph.snapshot.cut import LINKS
 from lbdgraph.snapshot.evidence import UNDATED
-from lbdgraph.snapshot.future import Future
 from lbdgraph.store import Batch, State
 
 if TYPE_CHECKING:

@@ -2,100 +2,107 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
-from lbdgraph.arrays import Indices, Scores
+from lbdgraph.arrays import Indices, Scores, threaded
 from lbdgraph.discovery.formulas import TopologyScorer, jaccard
 from lbdgraph.discovery.neural import Cd2Scorer
-from lbdgraph.discovery.ranking import ranks
 from lbdgraph.discovery.scorer import Method, Scored, Scorer
 from lbdgraph.discovery.similarity import LineScorer, PsiScorer
 from lbdgraph.discovery.study import Study
-from lbdgraph.scorers.topology import two_hop_candidates
+from lbdgraph.rankers import blend
+from lbdgraph.scorers.future import Future
+from lbdgraph.scorers.ranking import ranks
 from lbdgraph.snapshot.evidence import UNDATED
-from lbdgraph.snapshot.future import Future
+
+LATE_SHARE = 0.15  # of the dated links, held back to fit the blend on
+QUERIES, FEWEST_QUERIES = 1500, 50
+_SIMILARITIES = ("line", "psi")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Blend:
-    weights: list[float]
-    year: int | None
+    weights: list[float]  # none if the graph has no past to learn from
+    year: int | None = None
 
 
 class DefaultScorer(Scorer):
     def __init__(self, study: Study, method: Method) -> None:
         super().__init__(study, method)
-        self._inputs = {
+        self._along_paths = {
             "paths": jaccard(study),
             "line": LineScorer(study, method),
             "psi": PsiScorer(study, method),
         }
-
-    def signals(self, source: int, candidates: Indices) -> dict[str, Scores]:
-        inputs = self._inputs | {
-            n: TopologyScorer(self.study, Method(n)) for n in ("l3", "resource-allocation")
+        self._inputs = self._along_paths | {
+            name: TopologyScorer(study, Method(name)) for name in ("l3", "neighbour-jaccard")
         }
-        return {name: scorer.targets(source, candidates).scores for name, scorer in inputs.items()}
 
     @cached_property
     def _blend(self) -> Blend:
-        return self.study.cache.get(
-            Blend, self.study.key(self.study.settings), lambda: _fit(self.study)
+        study = self.study
+        return study.cache.get(
+            Blend, study.key(study.settings.line, study.settings.psi), lambda: _fit(study)
         )
-
-    def prepare(self) -> None:
-        _ = self._blend
-
-    def targets(self, source: int, candidates: Indices) -> Scored:
-        signals = self.signals(source, candidates)
-        if self._blend.year is None:
-            return Scored(
-                1 - np.mean([ranks(s) for s in signals.values()], axis=0) / max(len(candidates), 1),
-                signals,
-            )
-        return Scored(_features(signals) @ self._blend.weights, signals)
 
     @cached_property
     def _ranker(self) -> Scorer:
         return Cd2Scorer(self.study, self.method)
 
+    @property
+    def notes(self) -> list[str]:
+        if self._blend.weights:
+            return [
+                f"The signals' weights were fitted on the links that formed after {self._blend.year}."
+            ]
+        return ["This graph has too few dated links to learn from, so the signals count equally."]
+
+    def prepare(self) -> None:
+        _ = self._blend
+
+    def signals(self, source: int, candidates: Indices) -> dict[str, Scores]:
+        return {
+            name: scorer.targets(source, candidates).scores for name, scorer in self._inputs.items()
+        }
+
+    def targets(self, source: int, candidates: Indices) -> Scored:
+        signals = self.signals(source, candidates)
+        if self._blend.weights:
+            return Scored(self._blend.weights @ _scaled(signals), signals)
+        mean_rank = np.mean([ranks(scores) for scores in signals.values()], axis=0)
+        return Scored(1 - (mean_rank - 1) / len(candidates), signals)
+
     def paths(self, source: int, intermediates: Indices, target: int) -> Scored:
         scored = self._ranker.paths(source, intermediates, target)
         signals = {
-            n: s.paths(source, intermediates, target).scores for n, s in self._inputs.items()
+            name: scorer.paths(source, intermediates, target).scores
+            for name, scorer in self._along_paths.items()
         }
         return Scored(scored.scores, signals | scored.signals)
 
 
-def _features(signals: dict[str, Scores]) -> Scores:
-    return np.stack(
-        [s if n in ("line", "psi") else np.log(s + 1e-4) for n, s in signals.items()], axis=1
+def _scaled(signals: dict[str, Scores]) -> Scores:
+    """Sums over paths span orders of magnitude."""
+    return np.array(
+        [s if name in _SIMILARITIES else np.log(s + 1e-6) for name, s in signals.items()]
     )
 
 
 def _fit(study: Study) -> Blend:
-    from scipy.optimize import minimize
-    from scipy.special import log_softmax
-
     years = study.snapshot.first_years[study.snapshot.first_years != UNDATED]
-    if len(years) < 1000:
-        return Blend([], None)
-    year = int(np.quantile(years, 0.85)) - 1
-    earlier = DefaultScorer(study.at(year), Method())
-    future, lists = Future.between(earlier.snapshot, study.snapshot), []
-    for source in np.random.default_rng(0).permutation(future.sources)[:600]:
-        candidates = two_hop_candidates(earlier.snapshot, source)
-        if len(gold := future.gold(source, candidates)):
-            lists.append((_features(earlier.signals(source, candidates)), gold))
-    if len(lists) < 30:
-        return Blend([], None)
-
-    def loss(weights: Scores) -> tuple[float, Scores]:
-        logs = [log_softmax(x @ weights) for x, _ in lists]
-        slopes = [np.exp(log) @ x - x[gold].mean(0) for log, (x, gold) in zip(logs, lists)]
-        return -np.mean([log[gold].mean() for log, (_, gold) in zip(logs, lists)]), np.mean(
-            slopes, axis=0
+    if len(years) == 0:
+        return Blend([])
+    earlier = study.at(int(np.quantile(years, 1 - LATE_SHARE)) - 1)
+    queries = list(
+        islice(Future.between(earlier.snapshot, study.snapshot).queries(seed=0), QUERIES)
+    )
+    if len(queries) < FEWEST_QUERIES:
+        return Blend([])
+    scorer = DefaultScorer(earlier, Method())
+    with study.progress(study.job("Fitting the blend"), None):
+        lists = threaded(
+            lambda q: (_scaled(scorer.signals(q.source, q.candidates)), q.gold), queries
         )
-
-    return Blend(minimize(loss, np.zeros(lists[0][0].shape[1]), jac=True).x.tolist(), year)
+        return Blend(blend.fit(list(lists)).tolist(), earlier.as_of)

@@ -2,8 +2,8 @@
 
 from lbdgraph.arrays import Indices, Mask
 from lbdgraph.discovery.explain import Hit
-from lbdgraph.discovery.ranking import best, ranks
 from lbdgraph.discovery.scorer import Scored, Scorer
+from lbdgraph.scorers.ranking import best, ranks
 from lbdgraph.scorers.topology import two_hop_candidates
 
 

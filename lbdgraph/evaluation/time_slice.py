@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -9,9 +10,8 @@ from lbdgraph.arrays import Scores, threaded
 from lbdgraph.discovery.scorer import Scorer
 from lbdgraph.discovery.study import Study
 from lbdgraph.errors import LbdgraphError
-from lbdgraph.evaluation.measures import Measures, chance, measure
-from lbdgraph.scorers.topology import two_hop_candidates
-from lbdgraph.snapshot.future import Future
+from lbdgraph.scorers.future import Future
+from lbdgraph.scorers.measures import Measures, chance, measure
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,7 @@ class Evaluation:
 
 def queries_of(study: Study, future: Future, sample: int | None, seed: int) -> list[int]:
     """The concepts that gain a link to one of their candidates."""
-    queries = []
-    for source in np.random.default_rng(seed).permutation(future.sources).tolist():
-        if len(queries) == sample:
-            break
-        if len(future.gold(source, two_hop_candidates(study.snapshot, source))):
-            queries.append(source)
+    queries = [query.source for query in islice(future.queries(seed), sample)]
     if not queries:
         raise LbdgraphError(
             f"No two concepts that were two steps apart in {study.as_of} were linked later, "
@@ -45,10 +40,11 @@ def evaluate(
     study: Study, future: Future, queries: list[int], scorers: Sequence[Scorer]
 ) -> list[Evaluation]:
     def judge(source: int) -> Scores:
-        candidates = two_hop_candidates(study.snapshot, source)
-        gold = future.gold(source, candidates)
-        scores = np.array([scorer.targets(source, candidates).scores for scorer in scorers])
-        return np.vstack([measure(scores, gold), chance(len(candidates), len(gold))])
+        query = future.query(source)
+        scores = np.array([scorer.targets(source, query.candidates).scores for scorer in scorers])
+        return np.vstack(
+            [measure(scores, query.gold), chance(len(query.candidates), len(query.gold))]
+        )
 
     for scorer in scorers:
         scorer.prepare()

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lbdgraph.arrays import Offsets, Scores
-from lbdgraph.discovery.ranking import DECIMALS
 from lbdgraph.kernels import kernel
+from lbdgraph.scorers.ranking import DECIMALS
 
 
 @dataclass(frozen=True)
