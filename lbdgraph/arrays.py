@@ -16,7 +16,8 @@ Words = NDArray[np.uint64]
 Years = NDArray[np.int16]
 Mask = NDArray[np.bool_]
 
-A, B = TypeVar("A"), TypeVar("B")
+A = TypeVar("A")
+B = TypeVar("B")
 
 
 def offsets_of(rows: NDArray[Any], size: int) -> Offsets:

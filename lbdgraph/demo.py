@@ -21,5 +21,8 @@ def demo(graph: Graph, top: int = 10) -> Rows[Discovery]:
         SOURCE, as_of=AS_OF, type="Phenotype", top=0, paths=0, scorer="degree"
     )
     later, base = (sum(row.reported is not None for row in some) for some in (rows, everything))
-    hindsight = f"{later} of these {len(rows)} were reported later, against {base / len(everything):.0%} of all candidates."
+    hindsight = (
+        f"{later} of these {len(rows)} were reported later, "
+        f"against {base / len(everything):.0%} of all candidates."
+    )
     return Rows(rows, [*rows.notes, hindsight, hpo.CAVEAT, hpo.CREDIT])

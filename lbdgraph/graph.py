@@ -31,7 +31,7 @@ Names = str | Iterable[str]
 def connect(
     graph: str | None = None, *, login: Login | None = None, progress: Progress = silent
 ) -> "Graph":
-    """Open the local `graph`; or the server of `login` or NEO4J_URI; or else the graph "default"."""
+    """Open the local `graph`, or the server of `login` or NEO4J_URI, or the graph "default"."""
     remote = login or (Login.from_environment() if graph is None else None)
     return Graph(Session(remote or LocalServer(graph or "default", progress), progress))
 

@@ -54,7 +54,8 @@ def derive(database: Database, schema: str, batches: Mapping[str, Path]) -> None
         )
         for name, folder in batches.items():
             if parts := [str(part) for part in folder.glob(f"{table}-*.parquet")]:
-                insert = f"INSERT INTO {table} BY NAME SELECT *, ? AS batch FROM read_parquet(?, hive_partitioning = false)"
+                insert = f"""INSERT INTO {table} BY NAME
+                    SELECT *, ? AS batch FROM read_parquet(?, hive_partitioning = false)"""
                 database.execute(insert, [name, parts])
 
     def rows(query: str) -> list[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.metadata import distribution
 from pathlib import Path
 
@@ -16,7 +16,8 @@ CAVEAT = (
 
 
 _HEADERS = {
-    "annotations": "subject subject_name subject_type predicate object object_name object_type pmid year",
+    "annotations": """subject subject_name subject_type predicate
+        object object_name object_type pmid year""",
     "phenotypes": "concept pmid",
     "genes": "subject subject_name subject_type predicate object",
 }
@@ -50,7 +51,8 @@ def write_tables(folder: Path) -> list[Path]:
         for gene, symbol, *_, disease in _rows(data / "genes_to_phenotype.txt")
         if disease in diseases
     }
-    for (table, header), rows in zip(_HEADERS.items(), (annotations, phenotypes, sorted(genes))):
+    tables: list[Sequence[tuple[str, ...]]] = [annotations, phenotypes, sorted(genes)]
+    for (table, header), rows in zip(_HEADERS.items(), tables):
         with (folder / f"{table}.csv").open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows([header.split(), *rows])
     return [folder / f"{table}.csv" for table in _HEADERS]

@@ -63,7 +63,7 @@ def open_inputs(path: Path) -> Iterator[Iterator[Input]]:
 def _unpack(name: str, stream: io.BufferedReader) -> Iterator[Input]:
     magic = stream.peek(4)[:4]
     if magic.startswith(b"\x1f\x8b"):
-        yield Input(name, gzip.open(stream), packed=False)  # type: ignore[arg-type]
+        yield Input(name, gzip.GzipFile(fileobj=stream), packed=False)  # type: ignore[arg-type]
     elif magic == b"PK\x03\x04":
         archive = zipfile.ZipFile(stream)
         members = [

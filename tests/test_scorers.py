@@ -109,8 +109,9 @@ def test_topology(case, name):
 
 
 def test_sentences_are_the_contexts_only_while_all_evidence_has_them(tmp_path):
-    rows = [("a", 1, 2000, "One."), ("b", 1, 2000, "One."), ("a", 1, 2000, "Two."), ("b", 1, 2000, "Two."),
-            ("c", 1, 2000, "Three."), ("a", 2, 2000, "One."), ("d", 3, 2001, None)]  # fmt: skip
+    rows = [("a", 1, 2000, "One."), ("b", 1, 2000, "One."), ("a", 1, 2000, "Two."),
+            ("b", 1, 2000, "Two."), ("c", 1, 2000, "Three."), ("a", 2, 2000, "One."),
+            ("d", 3, 2001, None)]  # fmt: skip
     study = study_of(tmp_path, write_table(tmp_path / "m.tsv", MENTIONS + " sentence", rows))
     early, row = study.at(2000), study.snapshot.row(0)
     assert (early.snapshot.contexts, study.snapshot.contexts) == (4, 3)

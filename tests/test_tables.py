@@ -14,7 +14,10 @@ from lbdgraph.loaders.identity import canonical_ids
 from support import facts_of, write_table
 
 EVIDENCE = "SELECT subject, predicate, object, document, year FROM evidence ORDER BY ALL"
-CLEAN = "subject\tpredicate\tobject\tpmid\tyear\naspirin\tTREATS\tpain, acute\t12\t1999\nMESH:D1\tCAUSES\tβ\t34\t\n"
+CLEAN = (
+    "subject\tpredicate\tobject\tpmid\tyear\n"
+    "aspirin\tTREATS\tpain, acute\t12\t1999\nMESH:D1\tCAUSES\tβ\t34\t\n"
+)
 MEANT = [
     ("MESH:D1", "CAUSES", "β", "PMID:34", None),
     ("aspirin", "TREATS", "pain, acute", "PMID:12", 1999),
@@ -136,7 +139,8 @@ def test_columns_namespaces_and_descriptions(tmp_path):
         [(7157, "TP53", "tumor protein", "p53 | LFS1", "gngm,aapp")],
     )
     options = {"columns": {"concept": "gene"}, "namespace": "ncbigene"}
-    query = "SELECT id, name, symbol, synonyms, types, labels, (SELECT count(*) FROM mention) FROM concept"
+    query = """SELECT id, name, symbol, synonyms, types, labels, (SELECT count(*) FROM mention)
+        FROM concept"""
     assert facts_of(mentions, genes, query=query, **options) == [
         (
             "NCBIGene:7157",
@@ -159,7 +163,8 @@ def test_symmetric_statements_are_one_and_rows_without_documents_are_their_own(t
         "subject predicate object year",
         [*rows, *rows, ("x", "BINDS", "y", 2001)],
     )
-    query = "SELECT subject, predicate, count(DISTINCT document) FROM evidence GROUP BY ALL ORDER BY ALL"
+    query = """SELECT subject, predicate, count(DISTINCT document) FROM evidence
+        GROUP BY ALL ORDER BY ALL"""
     assert facts_of(table, symmetric=["binds"], query=query) == [
         ("x", "BINDS", 2),
         ("x", "CAUSES", 1),

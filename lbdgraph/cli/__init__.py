@@ -27,8 +27,8 @@ for command in (
     serving.status,
 ):
     app.command()(command)
-for command in (serving.start, serving.stop):
-    server.command()(command)
+server.command()(serving.start)
+server.command()(serving.stop)
 app.add_typer(server, name="server")
 
 

@@ -37,9 +37,8 @@ def load(
     columns = dict(pair.split("=", 1) for pair in column or [])
     with opened(context, graph) as the_graph:
         if the_graph.remote:
-            note(
-                f"Loading into {the_graph.remote.uri}, database {the_graph.remote.database or '(default)'}."
-            )
+            database = the_graph.remote.database or "(default)"
+            note(f"Loading into {the_graph.remote.uri}, database {database}.")
         loaded = the_graph.load(
             *files,
             name=name,

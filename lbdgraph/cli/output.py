@@ -74,7 +74,7 @@ def _columns(rows: list[dict[str, Any]]) -> list[str]:
 
 def _flat(row: dict[str, Any]) -> dict[str, Any]:
     """One cell for each value: nested records get dotted names, and lists are joined."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in row.items():
         if isinstance(value, dict):
             flat |= {f"{name}.{inner}": cell for inner, cell in _flat(value).items()}

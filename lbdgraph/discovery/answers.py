@@ -38,7 +38,10 @@ def targets(
 ) -> Rows[Discovery]:
     study = scorer.study
     hits, count = open_discovery(scorer, source, _wanted(study, types), top, paths)
-    summary = f"{len(hits):,} of {count:,} concepts not linked to {_label(study, source)} in this graph{_as_of(study)}, by {scorer.label}."
+    summary = (
+        f"{len(hits):,} of {count:,} concepts not linked to {_label(study, source)} "
+        f"in this graph{_as_of(study)}, by {scorer.label}."
+    )
     return Rows(explain(store, study, hits, source), [summary, *scorer.notes, *left_out(study)])
 
 
@@ -51,8 +54,9 @@ def intermediates(
     ends = f"{_label(study, source)} and {_label(study, target)}"
     pair = int(study.snapshot.members[source]), int(study.snapshot.members[target])
     direct = steps_between(store, study, [pair])[pair]
+    linked = "already linked" if direct.statements else "not linked"
     notes = [
-        f"{ends} are {'already' if direct.statements else 'not'} linked in this graph{_as_of(study)}.",
+        f"{ends} are {linked} in this graph{_as_of(study)}.",
         f"{len(hits):,} of {count:,} intermediates, by {scorer.method.name}.",
     ]
     if direct.statements or direct.against:

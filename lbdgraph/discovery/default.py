@@ -54,9 +54,7 @@ class DefaultScorer(Scorer):
     @property
     def notes(self) -> list[str]:
         if self._blend.weights:
-            return [
-                f"The signals' weights were fitted on the links that formed after {self._blend.year}."
-            ]
+            return [f"The signals were weighed on the links that formed after {self._blend.year}."]
         return ["This graph has too few dated links to learn from, so the signals count equally."]
 
     def prepare(self) -> None:

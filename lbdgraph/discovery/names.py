@@ -76,7 +76,8 @@ def of_types(evidence: Evidence, wanted: Iterable[str]) -> Mask:
 
 def _describe(concept: Concept) -> str:
     details = [*concept.types, *([f"taxon {concept.species}"] if concept.species else [])]
-    return f"{concept.id}  {concept.name} ({', '.join([*details, f'{concept.documents:,} documents'])})"
+    details.append(f"{concept.documents:,} documents")
+    return f"{concept.id}  {concept.name} ({', '.join(details)})"
 
 
 def _suggestions(evidence: Evidence, text: str) -> list[str]:

@@ -55,6 +55,6 @@ def evaluate(
             advance(1)
     *means, by_chance = np.mean(judged, axis=0).tolist()
     return [
-        Evaluation(s.label, len(queries), *mean, chance=Measures(*by_chance))
+        Evaluation(s.label, len(queries), *mean, Measures(*by_chance))  # type: ignore[call-arg]
         for s, mean in zip(scorers, means)
     ]

@@ -56,7 +56,7 @@ def train(
         return Embedding(np.zeros((len(snapshot), settings.dimensions), np.float32))
     weights = np.maximum(weights, 1e-3 * weights[weights > 0].min(initial=1))
     ends = np.stack([snapshot.owners, snapshot.neighbours], axis=1)
-    noise = np.bincount(snapshot.owners, weights, len(snapshot)) ** 0.75
+    noise = np.bincount(snapshot.owners, weights, len(snapshot)).astype(np.float64) ** 0.75
     descend = partial(_descend, ends, alias_table(weights), alias_table(noise))
 
     random, width = np.random.default_rng(settings.seed), settings.dimensions // 2

@@ -72,7 +72,7 @@ def _vote(
         for stripe in range(0, out.shape[1], _STRIPE):
             width = min(_STRIPE, out.shape[1] - stripe)
             tally[:] = 0
-            half = 0
+            half = np.int32(0)
             for term in range(start, end):
                 vote, key = np.int32(weights[term] * scale), keys[term]
                 half += vote

@@ -1,6 +1,6 @@
 """A snapshot's statements, as steps that can be taken from either end."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -40,6 +40,14 @@ class Predications:
     @property
     def roles(self) -> list[str]:
         return [name + ending for name in self.predicates for ending in ("", INVERSE)]
+
+    @property
+    def inverse(self) -> Indices:
+        """Each role as the other end sees it."""
+        return np.arange(len(self.roles), dtype=np.int32) ^ ~self.symmetric.repeat(2)
+
+    def without(self, dropped: Mask) -> "Predications":
+        return replace(self, statements=self.statements[:, ~dropped])
 
     def steps(self) -> Indices:
         """(4, 2 * distinct) concept, role, other end, times stated; sorted by concept."""

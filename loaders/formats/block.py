@@ -29,7 +29,7 @@ class Block:
     def column(
         self, name: str, parse: Callable[[str], Any], kind: pa.DataType | None = None
     ) -> pa.Array:
-        """The parsed cells: text unless `kind` says otherwise, and null if there is no such column."""
+        """The parsed cells: text unless `kind` says otherwise, and null without such a column."""
         kind = kind or pa.string()
         if name not in self:
             return pa.nulls(len(self._rows), kind)

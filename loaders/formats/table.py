@@ -209,6 +209,7 @@ def _no_header(file: Input, options: ReadOptions) -> InputError:
         file.name,
         f"its format was not recognised. {seen}\n"
         "A table needs the header subject, predicate, object; or a, b; or concept, pmid; "
-        "or id, name; or pmid, year.\nMap other headers with --column, as in --column concept=gene.",
+        "or id, name; or pmid, year.\n"
+        "Map other headers with --column, as in --column concept=gene.",
         header.line if header else None,
     )

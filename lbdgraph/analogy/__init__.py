@@ -1,0 +1,1 @@
+"""Analogy without noise: predicate paths counted exactly, and weighed by what the cues teach."""

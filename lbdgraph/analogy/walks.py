@@ -1,0 +1,181 @@
+"""Walks along predicates. A pattern is the roles of two or three steps, seen from the source."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lbdgraph.arrays import Indices, Offsets, Scores, offsets_of
+from lbdgraph.kernels import kernel
+from lbdgraph.snapshot.predications import Predications
+
+Pattern = tuple[int, ...]
+NONE = -1  # the third role and second intermediate of a two-step path
+MOST_PATHS = 200_000  # listed between one pair; those through the smallest hubs come first
+
+
+@dataclass(frozen=True, eq=False)
+class Steps:
+    """Concept i's steps are offsets[i] to offsets[i + 1], sorted by role and then by other end."""
+
+    offsets: Offsets  # (concepts + 1,)
+    roles: Indices
+    others: Indices
+    weights: Scores  # the same in both directions
+    inverse: Indices  # (roles,) each role as the other end sees it
+
+    @classmethod
+    def of(cls, predications: Predications, size: int, damping: float) -> "Steps":
+        """A step weighs less the more of its kind either end has, which keeps hubs from winning."""
+        steps = predications.steps()
+        owners, roles, others, times = steps[:, steps[0] != steps[2]]
+        count, inverse = len(predications.roles), predications.inverse
+        here = owners.astype(np.int64) * count + roles
+        kinds, degrees = np.unique(here, return_counts=True)
+        there = others.astype(np.int64) * count + inverse[roles]
+        crowding = degrees[np.searchsorted(kinds, here)] * degrees[np.searchsorted(kinds, there)]
+        order = np.argsort(here * size + others)
+        weights = np.log2(1 + times) * crowding**-damping
+        return cls(offsets_of(owners, size), roles[order], others[order], weights[order], inverse)
+
+    def sums(self, source: int, patterns: Sequence[Pattern], candidates: Indices) -> Scores:
+        """(patterns, candidates) the summed weight of the paths that visit no concept twice."""
+        start = np.zeros(len(self.offsets) - 1)
+        start[source] = 1
+        sums = np.empty((len(patterns), len(candidates)))
+        reached: dict[Pattern, Scores] = {(): start}
+
+        def along(pattern: Pattern) -> Scores:
+            if pattern not in reached:
+                reached[pattern] = _advance(*self._arrays, along(pattern[:-1]), pattern[-1])
+                reached[pattern][source] = 0
+            return reached[pattern]
+
+        for row, pattern in enumerate(patterns):
+            sums[row] = _advance(*self._arrays, along(pattern[:-1]), pattern[-1])[candidates]
+            if len(pattern) == 3:  # less the walks that go straight to the candidate, out and back
+                direct = along(pattern[:1])[candidates]
+                linked = np.flatnonzero(direct)
+                out, back = pattern[1], self.inverse[pattern[2]]
+                loops = direct[linked] * _loops(
+                    *self._arrays, candidates[linked], out, back, source
+                )
+                rest = sums[row, linked] - loops
+                sums[row, linked] = np.where(rest > 1e-9 * loops, rest, 0)
+        sums[:, candidates == source] = 0
+        return sums
+
+    def between(self, source: int, target: int, hops: int = 3) -> tuple[Indices, Indices, Scores]:
+        """The paths of one pair: their intermediates (paths, 2), roles (paths, 3) and weights."""
+        firsts = np.arange(*self.offsets[source : source + 2])
+        ends = self.others[firsts]
+        firsts = firsts[np.argsort(self.offsets[ends + 1] - self.offsets[ends], kind="stable")]
+        lasts = np.arange(*self.offsets[target : target + 2])
+        lasts = lasts[np.argsort(self.others[lasts], kind="stable")]
+        found = np.empty((MOST_PATHS, 3), np.int64)
+        found = found[
+            : _meet(self.offsets, self.others, source, target, firsts, lasts, hops, found)
+        ]
+        first, middle, last = found.T
+        short, back = middle == NONE, self.inverse[self.roles[last]]
+        concepts = [self.others[first], np.where(short, NONE, self.others[last])]
+        roles = [
+            self.roles[first],
+            np.where(short, back, self.roles[middle]),
+            np.where(short, NONE, back),
+        ]
+        weights = (
+            self.weights[first] * np.where(short, 1, self.weights[middle]) * self.weights[last]
+        )
+        return np.stack(concepts, axis=1), np.stack(roles, axis=1), weights
+
+    @property
+    def _arrays(self) -> tuple[Offsets, Indices, Indices, Scores]:
+        return self.offsets, self.roles, self.others, self.weights
+
+
+@kernel
+def _first(offsets: Offsets, roles: Indices, concept: int, role: int) -> int:
+    """The concept's first step with this role or a later one."""
+    low, high = offsets[concept], offsets[concept + 1]
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if roles[middle] < role else (low, middle)
+    return low
+
+
+@kernel
+def _advance(
+    offsets: Offsets, roles: Indices, others: Indices, weights: Scores, here: Scores, role: int
+) -> Scores:
+    there = np.zeros(len(here))
+    for concept in range(len(here)):
+        if here[concept]:
+            step = _first(offsets, roles, concept, role)
+            while step < offsets[concept + 1] and roles[step] == role:
+                there[others[step]] += here[concept] * weights[step]
+                step += 1
+    return there
+
+
+@kernel
+def _loops(
+    offsets: Offsets,
+    roles: Indices,
+    others: Indices,
+    weights: Scores,
+    concepts: Indices,
+    one: int,
+    other: int,
+    source: int,
+) -> Scores:
+    """For each concept, the weight of its neighbours by both roles, the source aside."""
+    loops = np.zeros(len(concepts))
+    for i in range(len(concepts)):
+        a, a_end = (
+            _first(offsets, roles, concepts[i], one),
+            _first(offsets, roles, concepts[i], one + 1),
+        )
+        b, b_end = (
+            _first(offsets, roles, concepts[i], other),
+            _first(offsets, roles, concepts[i], other + 1),
+        )
+        while a < a_end and b < b_end:
+            if others[a] == others[b] != source:
+                loops[i] += weights[a] * weights[b]
+            a, b = a + (others[a] <= others[b]), b + (others[b] <= others[a])
+    return loops
+
+
+@kernel
+def _meet(
+    offsets: Offsets,
+    others: Indices,
+    source: int,
+    target: int,
+    firsts: Offsets,
+    lasts: Offsets,
+    hops: int,
+    found: Offsets,
+) -> int:
+    """Fill `found` with each path's first, middle and last step, and return how many there are."""
+    arrival = np.full(len(offsets) - 1, len(lasts))  # where each concept's steps start in `lasts`
+    for i in range(len(lasts) - 1, -1, -1):
+        arrival[others[lasts[i]]] = i
+    arrival[source] = len(lasts)
+    count = 0
+    for length in range(2, hops + 1):
+        for first in firsts:
+            near = others[first]
+            if near == target:
+                continue
+            start, end = (NONE, 0) if length == 2 else (offsets[near], offsets[near + 1])
+            for middle in range(start, end):
+                far = near if length == 2 else others[middle]
+                i = arrival[far]
+                while i < len(lasts) and others[lasts[i]] == far:
+                    if count == len(found):
+                        return count
+                    found[count, 0], found[count, 1], found[count, 2] = first, middle, lasts[i]
+                    count, i = count + 1, i + 1
+    return count
