@@ -16,6 +16,8 @@ Words = NDArray[np.uint64]
 Years = NDArray[np.int16]
 Mask = NDArray[np.bool_]
 
+NONE = -1  # stands where a row of positions has fewer than it has room for
+
 A = TypeVar("A")
 B = TypeVar("B")
 

@@ -11,8 +11,8 @@ class InputError(LbdgraphError):
     """A file cannot be loaded as it is."""
 
     def __init__(self, file: str, problem: str, line: int | None = None) -> None:
-        where = file if line is None else f"{file}, line {line}"
-        super().__init__(f"{where}: {problem}\nNothing was loaded.")
+        self.where = file if line is None else f"{file}, line {line}"
+        super().__init__(f"{self.where}: {problem}\nNothing was loaded.")
         self.file, self.problem, self.line = file, problem, line
 
 

@@ -1,31 +1,37 @@
 """The Python API: a method for each command."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from numpy.typing import NDArray
+
 from lbdgraph.discovery import answers, models, names
+from lbdgraph.discovery.question import Question, ask
 from lbdgraph.discovery.registry import make_scorer
 from lbdgraph.discovery.study import Study
 from lbdgraph.errors import LbdgraphError, at_least, one_of
-from lbdgraph.evaluation import time_slice
-from lbdgraph.evaluation.time_slice import Evaluation
 from lbdgraph.login import Login
+from lbdgraph.options import (
+    LineChanges,
+    ModelChanges,
+    Names,
+    PsiChanges,
+    Scope,
+    listed,
+    split,
+)
 from lbdgraph.progress import Progress, silent
 from lbdgraph.results import Built, Concept, Discovery, EvidenceRow, Rows, Similar, Status
-from lbdgraph.scorers.future import Future
 from lbdgraph.server import LocalServer
 from lbdgraph.session import Session
-from lbdgraph.snapshot.cut import LINKS
 from lbdgraph.snapshot.evidence import UNDATED
 from lbdgraph.store import Batch, State
 
 if TYPE_CHECKING:
     from lbdgraph.loaders.ingest import Loaded
-
-Names = str | Iterable[str]
 
 
 def connect(
@@ -71,7 +77,7 @@ class Graph:
         options = ReadOptions(format, column or {}, namespace)
         paths = [Path(file) for file in files]
         with (
-            read_batch(paths, options, _listed(symmetric), self._session.progress) as draft,
+            read_batch(paths, options, listed(symmetric), self._session.progress) as draft,
             self._session.writing() as ingest,
         ):
             return ingest.load(draft, name)
@@ -91,64 +97,61 @@ class Graph:
         at_least(0, top=top)
         evidence = self._session.evidence(self._session.state())
         found = names.find(evidence, text)
-        found = found[names.of_types(evidence, _listed(type))[found]]
+        found = found[names.of_types(evidence, listed(type))[found]]
         shown = names.concepts(evidence, found[: top or None])
         return Rows(shown, [f"{len(shown):,} of {len(found):,} concepts."])
 
-    def build(self, model: str | None = None, **settings: Any) -> Rows[Built]:
+    def build(
+        self, model: str | None = None, *, reset: bool = False, **settings: Any
+    ) -> Rows[Built]:
         """Build "psi", "line", "ranker" or all three, and store the vectors on the nodes."""
-        wanted = [one_of(models.KINDS, model, "model")] if model else list(models.KINDS)
+        groups = split(settings, ModelChanges, PsiChanges, LineChanges)
+        changes = {
+            name: value
+            for group in groups
+            for name, value in asdict(group).items()
+            if value not in (None, ())
+        }
+        kinds = models.kinds_of(model, changes.pop("space", None))
         self._session.evidence(self._session.state())
         with self._session.writing() as ingest:
             state = ingest.state()
-            study = self._study(state)
-            study = replace(study, settings=models.changed(study.settings, wanted, settings))
-            rows = Rows(models.build(study, one) for one in wanted)
+            study = models.changed(self._study(state), kinds, changes, reset)
+            rows = Rows(models.build(study, kind) for kind in kinds)
             for built in rows:
-                stored = state.models.get(built.model)
-                if not stored or (stored.settings, stored.graph_version) != (
-                    built.settings,
-                    state.version,
-                ):
+                if not models.is_stored(state, built.model, built.settings):
                     models.store(ingest.writer, study, built, state.version)
             return rows
+
+    def vectors(self, kind: str = "line") -> tuple[list[str], NDArray[Any]]:
+        """Concept ids and their "line", "psi_binary" or "psi_complex" vectors, as on the nodes."""
+        study = self._study(self._session.state())
+        ids = study.evidence.concepts["id"].take(study.snapshot.members).to_pylist()
+        return ids, models.as_on_nodes(study, one_of(models.VECTORS, kind, "kind of vector")).copy()
 
     def discover(
         self,
         source: str,
         target: str | None = None,
         *,
-        as_of: int | None = None,
-        type: Names = (),
         top: int = 20,
         paths: int = 3,
         scorer: str = "default",
-        aggregate: str = "min",
-        accumulate: str = "sum",
-        links: str = "all",
+        **options: Any,
     ) -> Rows[Discovery]:
         """What might be linked to `source`; or, given a `target`, through what."""
-        at_least(0, top=top, paths=paths)
+        question = Question.of(source, target, top, paths, scorer, options)
+        return self._session.undisturbed(
+            lambda state: ask(self._session.store, self._study(state, question.scope), question)
+        )
 
-        def answer(state: State) -> Rows[Discovery]:
-            study, store = self._study(state, as_of, links), self._session.store
-            ends = [answers.locate(study, text) for text in (source, target) if text is not None]
-            names.of_types(study.evidence, _listed(type))  # a slip should not wait for training
-            chosen = make_scorer(study, scorer, aggregate, accumulate)
-            if target is None:
-                return answers.targets(store, chosen, ends[0], _listed(type), top, paths)
-            return answers.intermediates(store, chosen, ends[0], ends[1], _listed(type), top)
-
-        return self._session.undisturbed(answer)
-
-    def evidence(
-        self, one: str, other: str, *, as_of: int | None = None, links: str = "all", top: int = 0
-    ) -> Rows[EvidenceRow]:
+    def evidence(self, one: str, other: str, *, top: int = 0, **options: Any) -> Rows[EvidenceRow]:
         """The documents behind the link between two concepts, and against it, oldest first."""
         at_least(0, top=top)
+        (scope,) = split(options, Scope)
         rows = self._session.undisturbed(
             lambda state: answers.evidence(
-                self._session.store, self._study(state, as_of, links), one, other
+                self._session.store, self._study(state, scope), one, other
             )
         )
         return Rows(rows[: top or None], rows.notes)
@@ -165,29 +168,16 @@ class Graph:
         """The nearest concepts by "line" or "psi", linked or not."""
         at_least(0, top=top)
         by = one_of(["line", "psi"], by, "kind of vector")
-        study = self._study(self._session.state(), as_of)
+        study = self._study(self._session.state(), Scope(as_of))
         source = answers.locate(study, concept)
-        return answers.similar(make_scorer(study, by), source, _listed(type), top)
+        return answers.similar(make_scorer(study, by), source, listed(type), top)
 
-    def evaluate(
-        self,
-        *,
-        as_of: int,
-        scorer: Names = "default",
-        aggregate: str = "min",
-        accumulate: str = "sum",
-        sample: int | None = None,
-        seed: int = 0,
-        links: str = "all",
-    ) -> Rows[Evaluation]:
-        """Rank as of a year, and judge each scorer by the links that came after."""
-        at_least(1, sample=sample)
-        at_least(0, seed=seed)
-        study = self._study(self._session.state(), as_of, links)
-        future = Future.between(study.snapshot, study.at(None).snapshot)
-        queries = time_slice.queries_of(study, future, sample, seed)
-        scorers = [make_scorer(study, name, aggregate, accumulate) for name in _listed(scorer)]
-        return Rows(time_slice.evaluate(study, future, queries, scorers), answers.left_out(study))
+    def evaluate(self, **options: Any) -> Rows[Any]:
+        """Judge scorers by the links that came after `as_of`, or by a `relation` held out."""
+        from lbdgraph.evaluation.experiment import Experiment, run
+
+        experiment = Experiment.of(options)
+        return run(self._study(self._session.state(), experiment.scope), experiment)
 
     def status(self) -> Status:
         """The server and what it holds. This never starts one."""
@@ -249,18 +239,14 @@ class Graph:
             )
         return self._session.where
 
-    def _study(self, state: State, as_of: int | None = None, links: str = "all") -> Study:
-        session = self._session
-        links = one_of(LINKS, links, "kind of link")
+    def _study(self, state: State, scope: Scope | None = None) -> Study:
+        session, scope = self._session, scope or Scope()
         return Study(
             session.evidence(state),
             session.cache(state),
-            as_of,
-            links,
+            scope.as_of,
+            scope.links,
             models.chosen_settings(state),
             session.progress,
+            models.recalling(session.store, state),
         )
-
-
-def _listed(names: Names) -> Sequence[str]:
-    return [names] if isinstance(names, str) else list(names)

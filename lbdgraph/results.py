@@ -27,6 +27,14 @@ class Rows(list[T]):
 
 
 @dataclass(frozen=True)
+class Entry:
+    """A row of a list that the user gave."""
+
+    where: str | None  # its file and line
+    cells: dict[str, str]
+
+
+@dataclass(frozen=True)
 class Concept:
     id: str
     name: str
@@ -88,11 +96,13 @@ class Discovery:
     symbol: str | None
     types: list[str]
     score: float | None
+    flags: list[str]  # such as "known", "causes source" and "negated"
     signals: dict[str, float]
     path_count: int
     paths: list[Path]  # the best few
-    against: list[Statement] = field(default_factory=list)  # denials of the link itself
-    reported: Citation | None = None  # the first report after the as-of year
+    direct: list[Statement]  # what the graph states between it and the source
+    against: list[Statement]  # what it denies
+    reported: Citation | None  # the first report after the as-of year
 
 
 @dataclass(frozen=True)

@@ -66,10 +66,20 @@ def document_id(text: str) -> str:
     return concept_id(text)
 
 
-def predicate(text: str) -> str:
+def typed_predicate(text: str) -> str:
     """In capitals, with underscores: a relationship type that Browser shows as it is."""
-    name = re.sub(r"\W+", "_", re.sub(r"(?i)^biolink:", "", text)).strip("_").upper()
+    return re.sub(r"\W+", "_", re.sub(r"(?i)^biolink:", "", text)).strip("_").upper()
+
+
+def predicate(text: str) -> str:
+    """The predicate of a loaded row."""
+    name = typed_predicate(text)
     if not 0 < len(name) <= 100:
         raise ValueError(f'"{text[:100]}" cannot be a predicate')
     # CO_OCCURS is kept for what lbdgraph derives from mentions.
     return "CO_OCCURS_WITH" if name == CO_OCCURS else name
+
+
+def column_key(name: str) -> str:
+    """One spelling for "Subject Name", "subject_name" and "#subjectName"."""
+    return re.sub(r"[\W_]+", "", name).lower()

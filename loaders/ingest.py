@@ -13,12 +13,12 @@ from pathlib import Path
 from lbdgraph import spelling
 from lbdgraph.cache import Cache, prune, whole_folder
 from lbdgraph.errors import LbdgraphError
+from lbdgraph.inputs import files_in
 from lbdgraph.loaders import projection
 from lbdgraph.loaders.claims import BatchWriter
 from lbdgraph.loaders.facts import Database, derive, scratch_database
 from lbdgraph.loaders.formats import read_file
 from lbdgraph.loaders.formats.options import ReadOptions
-from lbdgraph.loaders.inputs import files_in
 from lbdgraph.loaders.sync import claim_folders, evidence_arrays
 from lbdgraph.progress import Progress
 from lbdgraph.snapshot.evidence import CROWD, Evidence

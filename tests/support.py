@@ -90,6 +90,33 @@ def literature(seed, concepts=30, documents=60, years=(2000, 2010), topics=3):
     return predications, mentions
 
 
+def analogies(seed, diseases=40, drugs=120, genes=200):
+    """Each drug INHIBITS a gene that CAUSES the disease it TREATS, among random statements."""
+    rng, rows = random.Random(seed), set()
+    for drug in range(drugs):
+        disease = drug % diseases
+        gene = f"gene{disease * 3 + drug // diseases}"
+        rows |= {
+            (f"drug{drug}", "TREATS", f"disease{disease}"),
+            (f"drug{drug}", "INHIBITS", gene),
+            (gene, "CAUSES", f"disease{disease}"),
+        }
+        for _ in range(2):
+            one, other, third = (f"gene{number}" for number in rng.sample(range(genes), 3))
+            rows |= {
+                (f"drug{drug}", "STIMULATES", one),
+                (other, "AFFECTS", f"disease{disease}"),
+                (one, "INTERACTS_WITH", third),
+            }
+    return sorted(rows)
+
+
+def write_typed(path, statements):
+    """A concept's type is its id without the number."""
+    rows = [(s, p, o, s.rstrip("0123456789"), o.rstrip("0123456789")) for s, p, o in statements]
+    return write_table(path, "subject predicate object subject_type object_type", rows)
+
+
 def write_literature(folder, predications, mentions, name="literature"):
     tables = {"p": (PREDICATIONS, predications), "m": (MENTIONS, mentions)}
     return [

@@ -77,7 +77,7 @@ def test_names(swanson):
     assert swanson.evidence("Mg", "spasm")[0].subject == "Magnesium"
     with pytest.raises(ConceptError, match='Did you mean "Migraine"'):
         swanson.discover("migrane")
-    with pytest.raises(ConceptError, match=r"could be 2 concepts.*\n  C:1  Magnesium.*\n  D:1"):
+    with pytest.raises(ConceptError, match=r"could be 2 concepts.*\n  D:1  Migraine.*\n  C:1"):
         swanson.discover("Hemicrania")
     with pytest.raises(ConceptError, match="no evidence dated 1900 or earlier"):
         swanson.discover("migraine", as_of=1900)

@@ -150,6 +150,7 @@ def test_3_an_interrupt_after_any_transaction_leaves_all_or_nothing(
 def test_3_a_kill_in_mid_load_leaves_nothing(loaded, server, tmp_path, victim):
     before = dump(loaded), answers(loaded)
     files = write_literature(tmp_path, *literature(1, concepts=900, documents=25_000), "big")
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job would ignore it
     load = subprocess.Popen([*COMMAND, "load", *files], stderr=subprocess.PIPE, text=True)
     store = loaded._session.store  # the API itself would wait for the load to end
     while store.run("MATCH ()-[r:MENTIONS]->() RETURN count(r)")[0][0] < 1000:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy.stats import chi2_contingency, rankdata
 
 from lbdgraph.discovery.registry import make_scorer
+from lbdgraph.options import Method
 from lbdgraph.scorers.measures import chance, measure
 from lbdgraph.scorers.metrics import METRICS
 from lbdgraph.scorers.ranking import ranks
@@ -72,7 +73,7 @@ def test_every_baseline(case, metric):
     }
     for aggregate, along in {"min": min, "avg": mean, "max": max}.items():
         for accumulate, over in {"sum": sum, "max": max}.items():
-            scorer = make_scorer(study, metric, aggregate, accumulate)
+            scorer = make_scorer(study, metric, Method(aggregate, accumulate))
             for a in range(0, len(ids), 4):
                 candidates = two_hop_candidates(study.snapshot, a)
                 paths = [

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lbdgraph.arrays import Indices, Offsets, Scores, offsets_of
+from lbdgraph.arrays import NONE, Indices, Mask, Offsets, Scores, offsets_of
 from lbdgraph.kernels import kernel
 from lbdgraph.snapshot.predications import Predications
 
 Pattern = tuple[int, ...]
-NONE = -1  # the third role and second intermediate of a two-step path
 MOST_PATHS = 200_000  # listed between one pair; those through the smallest hubs come first
 
 
@@ -38,17 +37,23 @@ class Steps:
         weights = np.log2(1 + times) * crowding**-damping
         return cls(offsets_of(owners, size), roles[order], others[order], weights[order], inverse)
 
-    def sums(self, source: int, patterns: Sequence[Pattern], candidates: Indices) -> Scores:
+    def sums(
+        self,
+        source: int,
+        patterns: Sequence[Pattern],
+        candidates: Indices,
+        passable: Mask | None = None,
+    ) -> Scores:
         """(patterns, candidates) the summed weight of the paths that visit no concept twice."""
-        start = np.zeros(len(self.offsets) - 1)
+        inner = self._inner(source, passable)
+        start = np.zeros(len(inner))
         start[source] = 1
         sums = np.empty((len(patterns), len(candidates)))
         reached: dict[Pattern, Scores] = {(): start}
 
         def along(pattern: Pattern) -> Scores:
             if pattern not in reached:
-                reached[pattern] = _advance(*self._arrays, along(pattern[:-1]), pattern[-1])
-                reached[pattern][source] = 0
+                reached[pattern] = _advance(*self._arrays, along(pattern[:-1]), pattern[-1]) * inner
             return reached[pattern]
 
         for row, pattern in enumerate(patterns):
@@ -56,27 +61,34 @@ class Steps:
             if len(pattern) == 3:  # less the walks that go straight to the candidate, out and back
                 direct = along(pattern[:1])[candidates]
                 linked = np.flatnonzero(direct)
-                out, back = pattern[1], self.inverse[pattern[2]]
-                loops = direct[linked] * _loops(
-                    *self._arrays, candidates[linked], out, back, source
-                )
+                out, back = pattern[1], int(self.inverse[pattern[2]])
+                loops = direct[linked] * _loops(*self._arrays, candidates[linked], out, back, inner)
                 rest = sums[row, linked] - loops
                 sums[row, linked] = np.where(rest > 1e-9 * loops, rest, 0)
         sums[:, candidates == source] = 0
         return sums
 
-    def between(self, source: int, target: int, hops: int = 3) -> tuple[Indices, Indices, Scores]:
+    def between(
+        self, source: int, target: int, pattern: Pattern = (), passable: Mask | None = None
+    ) -> tuple[Indices, Indices, Scores]:
         """The paths of one pair: their intermediates (paths, 2), roles (paths, 3) and weights."""
-        firsts = np.arange(*self.offsets[source : source + 2])
+        inner = self._inner(source, passable)
+        inner[target] = False
+        firsts, lasts = (np.arange(*self.offsets[end : end + 2]) for end in (source, target))
+        firsts, lasts = firsts[inner[self.others[firsts]]], lasts[inner[self.others[lasts]]]
+        if pattern:
+            firsts = firsts[self.roles[firsts] == pattern[0]]
+            lasts = lasts[self.roles[lasts] == self.inverse[pattern[-1]]]
         ends = self.others[firsts]
         firsts = firsts[np.argsort(self.offsets[ends + 1] - self.offsets[ends], kind="stable")]
-        lasts = np.arange(*self.offsets[target : target + 2])
         lasts = lasts[np.argsort(self.others[lasts], kind="stable")]
+        # The roles that a middle step may have; NONE stands for having no middle step.
+        low, high = {0: (NONE, len(self.inverse)), 2: (NONE, 0)}.get(len(pattern)) or (
+            pattern[1],
+            pattern[1] + 1,
+        )
         found = np.empty((MOST_PATHS, 3), np.int64)
-        found = found[
-            : _meet(self.offsets, self.others, source, target, firsts, lasts, hops, found)
-        ]
-        first, middle, last = found.T
+        first, middle, last = found[: _meet(*self._arrays[:3], firsts, lasts, low, high, found)].T
         short, back = middle == NONE, self.inverse[self.roles[last]]
         concepts = [self.others[first], np.where(short, NONE, self.others[last])]
         roles = [
@@ -88,6 +100,17 @@ class Steps:
             self.weights[first] * np.where(short, 1, self.weights[middle]) * self.weights[last]
         )
         return np.stack(concepts, axis=1), np.stack(roles, axis=1), weights
+
+    def roles_of(self, concept: int) -> Indices:
+        return self.roles[self.offsets[concept] : self.offsets[concept + 1]]
+
+    def backwards(self, pattern: Pattern) -> Pattern:
+        return tuple(int(self.inverse[role]) for role in reversed(pattern))
+
+    def _inner(self, source: int, passable: Mask | None) -> Mask:
+        inner = np.ones(len(self.offsets) - 1, bool) if passable is None else passable.copy()
+        inner[source] = False
+        return inner
 
     @property
     def _arrays(self) -> tuple[Offsets, Indices, Indices, Scores]:
@@ -127,9 +150,9 @@ def _loops(
     concepts: Indices,
     one: int,
     other: int,
-    source: int,
+    inner: Mask,
 ) -> Scores:
-    """For each concept, the weight of its neighbours by both roles, the source aside."""
+    """For each concept, the weight of the `inner` concepts that it reaches by both roles."""
     loops = np.zeros(len(concepts))
     for i in range(len(concepts)):
         a, a_end = (
@@ -141,7 +164,7 @@ def _loops(
             _first(offsets, roles, concepts[i], other + 1),
         )
         while a < a_end and b < b_end:
-            if others[a] == others[b] != source:
+            if others[a] == others[b] and inner[others[a]]:
                 loops[i] += weights[a] * weights[b]
             a, b = a + (others[a] <= others[b]), b + (others[b] <= others[a])
     return loops
@@ -150,28 +173,30 @@ def _loops(
 @kernel
 def _meet(
     offsets: Offsets,
+    roles: Indices,
     others: Indices,
-    source: int,
-    target: int,
     firsts: Offsets,
     lasts: Offsets,
-    hops: int,
+    low: int,
+    high: int,
     found: Offsets,
 ) -> int:
     """Fill `found` with each path's first, middle and last step, and return how many there are."""
     arrival = np.full(len(offsets) - 1, len(lasts))  # where each concept's steps start in `lasts`
     for i in range(len(lasts) - 1, -1, -1):
         arrival[others[lasts[i]]] = i
-    arrival[source] = len(lasts)
     count = 0
-    for length in range(2, hops + 1):
+    for short in (True, False):
         for first in firsts:
             near = others[first]
-            if near == target:
-                continue
-            start, end = (NONE, 0) if length == 2 else (offsets[near], offsets[near + 1])
-            for middle in range(start, end):
-                far = near if length == 2 else others[middle]
+            if short:
+                middles = range(NONE, 0 if low == NONE else NONE)
+            else:
+                middles = range(
+                    _first(offsets, roles, near, low), _first(offsets, roles, near, high)
+                )
+            for middle in middles:
+                far = near if short else others[middle]
                 i = arrival[far]
                 while i < len(lasts) and others[lasts[i]] == far:
                     if count == len(found):

@@ -4,13 +4,13 @@ import sys
 
 import typer
 
-from lbdgraph.cli import asking, loading, serving
+from lbdgraph.cli import asking, building, judging, loading, serving
 from lbdgraph.cli.options import GraphName
 from lbdgraph.cli.startup import hurry
 from lbdgraph.cli.terminal import note
 from lbdgraph.errors import LbdgraphError
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="rich")
 server = typer.Typer(no_args_is_help=True, help="Start or stop the local Neo4j.")
 
 for command in (
@@ -19,11 +19,11 @@ for command in (
     loading.batches,
     loading.undo,
     asking.find,
-    loading.build,
+    building.build,
     asking.discover,
     asking.evidence,
     asking.similar,
-    asking.evaluate,
+    judging.evaluate,
     serving.status,
 ):
     app.command()(command)

@@ -33,7 +33,12 @@ def _discovery(found: Discovery) -> Iterator[str]:
         yield heading + _styled(later, fg="green")
         signals = [f"{name} {number(value)}" for name, value in found.signals.items()]
         count = [f"{found.path_count:,} paths"] if found.path_count > 1 else []
-        yield "     " + " · ".join([f"score {number(found.score)}", *signals, *count])
+        flags = _styled("".join(f" [{flag}]" for flag in found.flags), fg="yellow")
+        yield f"     score {number(found.score)}{flags}" + "".join(
+            f" · {s}" for s in signals + count
+        )
+    for statement in found.direct[:STATEMENTS_A_STEP]:
+        yield _styled(f"     stated: {statement.predicate}, {_papers(statement)}", fg="yellow")
     for statement in found.against:
         yield _styled(f"     denied: {statement.predicate}, {_papers(statement)}", fg="red")
     for path in found.paths:

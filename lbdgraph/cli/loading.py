@@ -80,28 +80,3 @@ def undo(
     """
     with opened(context, graph) as the_graph:
         note(f'Undid "{the_graph.undo(name).name}".')
-
-
-def build(
-    context: Context,
-    model: Annotated[str | None, Argument(help="psi, line or ranker; all if left out.")] = None,
-    dimensions: Annotated[int | None, Option(help="Of PSI (32,000) or LINE (128).")] = None,
-    samples: Annotated[int | None, Option(help="LINE's samples for each order.")] = None,
-    threads: Annotated[
-        int | None, Option(help="For LINE. Over 2 is faster but not repeatable.")
-    ] = None,
-    seed: Annotated[int | None, Option(help="The seed of all that is random.")] = None,
-    output: Format = Output.table,
-    graph: GraphName = None,
-) -> None:
-    """Build models ahead of time or with other settings, and store the vectors on the nodes.
-
-    Example: lbdgraph build line --dimensions 256
-    """
-    with opened(context, graph) as the_graph:
-        show(
-            the_graph.build(
-                model, dimensions=dimensions, samples=samples, threads=threads, seed=seed
-            ),
-            output,
-        )

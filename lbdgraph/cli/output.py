@@ -84,9 +84,11 @@ def _flat(row: dict[str, Any]) -> dict[str, Any]:
 
 
 def _words(item: Any) -> str:
-    """A path or a statement in one line."""
+    """A path, a statement or any other record in one line."""
     if not isinstance(item, dict):
         return str(item)
+    if not item.keys() & {"steps", "predicate"}:
+        return " ".join(map(_cell, item.values()))
     if "steps" in item:
         steps = (
             "; ".join(map(_words, step["statements"] + step["against"])) for step in item["steps"]

@@ -3,15 +3,18 @@
 import atexit
 import gc
 import sys
-from importlib.abc import MetaPathFinder
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
 
 
-class _NoPandas(MetaPathFinder):
+class _NoPandas(MetaPathFinder, Loader):
     """The driver and pyarrow import pandas if they can. No command needs it."""
 
-    def find_spec(self, name: str, *_: object, **__: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError("lbdgraph's commands run without pandas", name=name)
+    def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name == "pandas" else None
+
+    def exec_module(self, module: object) -> None:
+        raise ModuleNotFoundError("lbdgraph's commands run without pandas", name="pandas")
 
 
 def hurry() -> None:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lbdgraph.arrays import NONE
 from lbdgraph.discovery import names
-from lbdgraph.discovery.explain import Hit, explain
+from lbdgraph.discovery.explain import explain
 from lbdgraph.discovery.scorer import Scorer
-from lbdgraph.discovery.search import closed_discovery, open_discovery, ranked
+from lbdgraph.discovery.search import Hit, Walk, Wanted, closed_discovery, open_discovery, ranked
 from lbdgraph.discovery.steps import steps_between
 from lbdgraph.discovery.study import Study
 from lbdgraph.errors import ConceptError
@@ -19,8 +20,8 @@ from lbdgraph.store.steps import ALL
 def locate(study: Study, text: str) -> int:
     """The snapshot's number for a typed concept."""
     member = names.resolve(study.evidence, text)
-    position = study.snapshot.position(member)
-    if position is None:
+    position = int(study.snapshot.positions(np.array([member]))[0])
+    if position == NONE:
         when = "" if study.as_of is None else f" dated {study.as_of} or earlier"
         raise ConceptError(
             " ".join([f'"{text}" has no evidence{when} in this graph.', *left_out(study)])
@@ -34,34 +35,37 @@ def left_out(study: Study) -> list[str]:
 
 
 def targets(
-    store: Store, scorer: Scorer, source: int, types: Sequence[str], top: int, paths: int
+    store: Store, scorer: Scorer, source: int, wanted: Wanted, paths: int
 ) -> Rows[Discovery]:
     study = scorer.study
-    hits, count = open_discovery(scorer, source, _wanted(study, types), top, paths)
+    hits, count = open_discovery(scorer, source, wanted, paths)
+    by = f" by {scorer.relation}" if scorer.relation else ""
+    which = "for" if wanted.known_too else f"not linked{by} to"
     summary = (
-        f"{len(hits):,} of {count:,} concepts not linked to {_label(study, source)} "
+        f"{len(hits):,} of {count:,} concepts {which} {_label(study, source)} "
         f"in this graph{_as_of(study)}, by {scorer.label}."
     )
-    return Rows(explain(store, study, hits, source), [summary, *scorer.notes, *left_out(study)])
+    found = explain(store, study, hits, source, scorer.relation)
+    return Rows(found, [summary, *scorer.notes, *left_out(study)])
 
 
 def intermediates(
-    store: Store, scorer: Scorer, source: int, target: int, types: Sequence[str], top: int
+    store: Store, scorer: Scorer, source: int, target: int, wanted: Wanted
 ) -> Rows[Discovery]:
     study = scorer.study
     _distinct(source, target)
-    hits, count = closed_discovery(scorer, source, target, _wanted(study, types), top)
+    hits, count = closed_discovery(scorer, source, target, wanted)
     ends = f"{_label(study, source)} and {_label(study, target)}"
     pair = int(study.snapshot.members[source]), int(study.snapshot.members[target])
     direct = steps_between(store, study, [pair])[pair]
     linked = "already linked" if direct.statements else "not linked"
     notes = [
         f"{ends} are {linked} in this graph{_as_of(study)}.",
-        f"{len(hits):,} of {count:,} intermediates, by {scorer.method.name}.",
+        f"{len(hits):,} of {count:,} paths, by {scorer.name}.",
     ]
     if direct.statements or direct.against:
-        hits.insert(0, Hit(target, 0, None, {}, 1, [((source, target), None)]))
-    return Rows(explain(store, study, hits, None), [*notes, *left_out(study)])
+        hits.insert(0, Hit(target, 0, None, path_count=1, paths=[Walk([source, target], None)]))
+    return Rows(explain(store, study, hits), [*notes, *left_out(study)])
 
 
 def evidence(store: Store, study: Study, one: str, other: str) -> Rows[EvidenceRow]:
@@ -97,18 +101,16 @@ def similar(scorer: Scorer, source: int, types: Sequence[str], top: int) -> Rows
         raise ConceptError(
             f"{_label(study, source)} has no links{_as_of(study)}, so nothing is like it."
         )
-    kept = _wanted(study, types) & (others != source) & (study.snapshot.degrees > 0)
-    nearest = ranked(others, scorer.targets(source, others), kept, top)
-    concepts = names.concepts(study.evidence, study.snapshot.members[[hit[0] for hit in nearest]])
+    kept = study.of_types(types) & (others != source) & (study.snapshot.degrees > 0)
+    nearest = list(ranked(others, scorer.targets(source, others), kept, top).values())
+    concepts = names.concepts(
+        study.evidence, study.snapshot.members[[hit.concept for hit in nearest]]
+    )
     rows = (
-        Similar(rank, c.id, c.name, c.symbol, c.types, score)
-        for c, (_, rank, score, _) in zip(concepts, nearest)
+        Similar(hit.rank, c.id, c.name, c.symbol, c.types, hit.score or 0.0)
+        for c, hit in zip(concepts, nearest)
     )
     return Rows(rows, left_out(study))
-
-
-def _wanted(study: Study, types: Sequence[str]) -> np.ndarray:
-    return names.of_types(study.evidence, types)[study.snapshot.members]
 
 
 def _label(study: Study, concept: int) -> str:

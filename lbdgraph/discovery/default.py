@@ -9,9 +9,10 @@ import numpy as np
 from lbdgraph.arrays import Indices, Scores, threaded
 from lbdgraph.discovery.formulas import TopologyScorer, jaccard
 from lbdgraph.discovery.neural import Cd2Scorer
-from lbdgraph.discovery.scorer import Method, Scored, Scorer
+from lbdgraph.discovery.scorer import Scored, Scorer
 from lbdgraph.discovery.similarity import LineScorer, PsiScorer
 from lbdgraph.discovery.study import Study
+from lbdgraph.options import Method
 from lbdgraph.rankers import blend
 from lbdgraph.scorers.future import Future
 from lbdgraph.scorers.ranking import ranks
@@ -29,27 +30,27 @@ class Blend:
 
 
 class DefaultScorer(Scorer):
-    def __init__(self, study: Study, method: Method) -> None:
-        super().__init__(study, method)
+    def __init__(self, study: Study, name: str, method: Method) -> None:
+        super().__init__(study, name, method)
         self._along_paths = {
             "paths": jaccard(study),
-            "line": LineScorer(study, method),
-            "psi": PsiScorer(study, method),
+            "line": LineScorer(study, "line", method),
+            "psi": PsiScorer(study, "psi", method),
         }
         self._inputs = self._along_paths | {
-            name: TopologyScorer(study, Method(name)) for name in ("l3", "neighbour-jaccard")
+            name: TopologyScorer(study, name, method) for name in ("l3", "neighbour-jaccard")
         }
 
     @cached_property
     def _blend(self) -> Blend:
         study = self.study
         return study.cache.get(
-            Blend, study.key(study.settings.line, study.settings.psi), lambda: _fit(study)
+            Blend, study.key(study.settings.line, study.settings.psi["binary"]), lambda: _fit(study)
         )
 
     @cached_property
     def _ranker(self) -> Scorer:
-        return Cd2Scorer(self.study, self.method)
+        return Cd2Scorer(self.study, "cd-2", self.method)
 
     @property
     def notes(self) -> list[str]:
@@ -98,7 +99,7 @@ def _fit(study: Study) -> Blend:
     )
     if len(queries) < FEWEST_QUERIES:
         return Blend([])
-    scorer = DefaultScorer(earlier, Method())
+    scorer = DefaultScorer(earlier, "default", Method())
     with study.progress(study.job("Fitting the blend"), None):
         lists = threaded(
             lambda q: (_scaled(scorer.signals(q.source, q.candidates)), q.gold), queries

@@ -1,86 +1,114 @@
 """Turn ranked candidates into discoveries, with the evidence that Neo4j holds for each step."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from lbdgraph.discovery import names
+from lbdgraph.discovery.search import Hit, Walk
 from lbdgraph.discovery.steps import Pair, steps_between
 from lbdgraph.discovery.study import Study
-from lbdgraph.results import Citation, Discovery, Path
-from lbdgraph.snapshot.evidence import UNDATED
+from lbdgraph.results import Citation, Discovery, Path, Step
 from lbdgraph.spelling import NEGATED
 from lbdgraph.store import Store
 
-
-@dataclass(frozen=True)
-class Hit:
-    """A ranked candidate. Concepts are numbered as in the snapshot."""
-
-    concept: int
-    rank: int
-    score: float | None
-    signals: dict[str, float]
-    path_count: int
-    paths: list[tuple[Sequence[int], float | None]] = field(default_factory=list)
+# A candidate that brings the source about is a poor guess at its cure, however it scores.
+_HARMS = {
+    "CAUSES": ("causes source", "caused by source"),
+    "PREDISPOSES": ("predisposes to source", "predisposed by source"),
+}
 
 
-def explain(store: Store, study: Study, hits: list[Hit], source: int | None) -> list[Discovery]:
+def explain(
+    store: Store,
+    study: Study,
+    hits: list[Hit],
+    source: int | None = None,
+    relation: str | None = None,
+) -> list[Discovery]:
     """Give `source` if the hits are its targets, to learn what else is known of each such pair."""
     members = study.snapshot.members
     involved = sorted(
-        {c for hit in hits for path, _ in hit.paths for c in path} | {hit.concept for hit in hits}
+        {c for hit in hits for walk in hit.paths for c in walk.concepts}
+        | {hit.concept for hit in hits}
     )
     concepts = dict(zip(involved, names.concepts(study.evidence, members[involved])))
 
     def pair(a: int, b: int) -> Pair:
         return int(members[min(a, b)]), int(members[max(a, b)])
 
-    walked = {pair(*ends) for hit in hits for path, _ in hit.paths for ends in pairwise(path)}
+    walked = {pair(*ends) for hit in hits for walk in hit.paths for ends in pairwise(walk.concepts)}
     proposed = {} if source is None else {hit.concept: pair(source, hit.concept) for hit in hits}
     denials = any(name.startswith(NEGATED) for name in study.evidence.predicates)
-    steps = steps_between(store, study, walked | set(proposed.values() if denials else ()))
-    reported = _reported_later(store, study, proposed.values())
+    spoken_of = {link for link in proposed.values() if denials or study.snapshot.first_year(*link)}
+    steps = steps_between(store, study, walked | spoken_of)
+    reported = _reported_later(store, study, proposed.values(), relation)
 
-    def path(walk: Sequence[int], score: float | None) -> Path:
-        along = [concepts[concept] for concept in walk]
-        return Path(
-            [c.id for c in along],
-            [names.label(c) for c in along],
-            score,
-            [steps[pair(*ends)] for ends in pairwise(walk)],
-        )
+    def path(walk: Walk) -> Path:
+        along = [concepts[concept] for concept in walk.concepts]
+        found = [steps[pair(*ends)] for ends in pairwise(walk.concepts)]
+        if walk.arrows:
+            found = [
+                _following(step, c.id, *arrow) for step, c, arrow in zip(found, along, walk.arrows)
+            ]
+        return Path([c.id for c in along], [names.label(c) for c in along], walk.score, found)
 
-    discoveries = []
-    for hit in hits:
+    def discovery(hit: Hit) -> Discovery:
         concept, link = concepts[hit.concept], proposed.get(hit.concept, (-1, -1))
-        discoveries.append(
-            Discovery(
-                hit.rank,
-                concept.id,
-                concept.name,
-                concept.symbol,
-                concept.types,
-                hit.score,
-                hit.signals,
-                hit.path_count,
-                paths=[path(*walk) for walk in hit.paths],
-                against=steps[link].against if link in steps else [],
-                reported=reported.get(link),
-            )
+        direct = steps.get(link, Step([], []))
+        return Discovery(
+            hit.rank,
+            concept.id,
+            concept.name,
+            concept.symbol,
+            concept.types,
+            hit.score,
+            flags=[*hit.flags, *_flags(direct, concept.id)],
+            signals=hit.signals,
+            path_count=hit.path_count,
+            paths=[path(walk) for walk in hit.paths],
+            direct=direct.statements,
+            against=direct.against,
+            reported=reported.get(link),
         )
-    return discoveries
+
+    return [discovery(hit) for hit in hits]
 
 
-def _reported_later(store: Store, study: Study, pairs: Iterable[Pair]) -> dict[Pair, Citation]:
+def _following(step: Step, start: str, predicate: str, direction: int) -> Step:
+    """The part of a step that one arrow of a pattern is."""
+    statements, against = (
+        [
+            s
+            for s in some
+            if s.predicate.removeprefix(NEGATED) == predicate
+            and direction in (0, 1 if s.subject == start else -1)
+        ]
+        for some in (step.statements, step.against)
+    )
+    return Step(statements, against)
+
+
+def _flags(direct: Step, candidate: str) -> Iterator[str]:
+    for statement in direct.statements:
+        if statement.predicate in _HARMS:
+            yield _HARMS[statement.predicate][statement.subject != candidate]
+    if direct.against:
+        yield "negated"
+
+
+def _reported_later(
+    store: Store, study: Study, pairs: Iterable[Pair], relation: str | None
+) -> dict[Pair, Citation]:
     """Hindsight. It is looked up after the ranking, and has no part in it."""
     if study.as_of is None:
         return {}
-    whole = study.at(None)
-    later = [pair for pair in pairs if study.as_of < whole.snapshot.first_year(*pair) < UNDATED]
-    return {
-        pair: min(
-            (s.documents[0] for s in step.statements if s.year), key=lambda c: (c.year, c.document)
-        )
-        for pair, step in steps_between(store, whole, later, most=1).items()
-    }
+    whole, found = study.at(None), {}
+    linked = [pair for pair in pairs if whole.snapshot.first_year(*pair)]
+    for pair, step in steps_between(store, whole, linked, most=1).items():
+        firsts = [
+            s.documents[0] for s in step.statements if s.year and relation in (None, s.predicate)
+        ]
+        first = min(firsts, key=lambda c: (c.year, c.document), default=None)
+        if first and first.year and first.year > study.as_of:
+            found[pair] = first
+    return found

@@ -1,8 +1,9 @@
 """The scorers that need no training."""
 
 from lbdgraph.arrays import Indices
-from lbdgraph.discovery.scorer import Method, Scored, Scorer
+from lbdgraph.discovery.scorer import Scored, Scorer
 from lbdgraph.discovery.study import Study
+from lbdgraph.options import Method
 from lbdgraph.scorers.paths import ACCUMULATORS, AGGREGATORS, intermediate_scores, path_scores
 from lbdgraph.scorers.topology import TOPOLOGY
 
@@ -10,14 +11,14 @@ from lbdgraph.scorers.topology import TOPOLOGY
 class LinkScorer(Scorer):
     """A link metric, aggregated along each path and accumulated over a target's paths."""
 
-    def __init__(self, study: Study, method: Method) -> None:
-        super().__init__(study, method)
-        self._weights = study.weights(method.name)[:, None]
+    def __init__(self, study: Study, name: str, method: Method) -> None:
+        super().__init__(study, name, method)
+        self._weights = study.weights(name)[:, None]
         self._aggregator = AGGREGATORS.index(method.aggregate)
 
     @property
     def label(self) -> str:
-        return f"{self.method.name}, {self.method.aggregate}, {self.method.accumulate}"
+        return f"{self.name}, {self.method.aggregate}, {self.method.accumulate}"
 
     def targets(self, source: int, candidates: Indices) -> Scored:
         scores = path_scores(self.snapshot, self._weights, source, candidates)
@@ -29,12 +30,12 @@ class LinkScorer(Scorer):
 
 
 def jaccard(study: Study) -> LinkScorer:
-    return LinkScorer(study, Method("jaccard"))
+    return LinkScorer(study, "jaccard", Method())
 
 
 class TopologyScorer(Scorer):
     def targets(self, source: int, candidates: Indices) -> Scored:
-        return Scored(TOPOLOGY[self.method.name](self.snapshot, source)[candidates])
+        return Scored(TOPOLOGY[self.name](self.snapshot, source)[candidates])
 
     def path_scorer(self) -> Scorer:
         return jaccard(self.study)

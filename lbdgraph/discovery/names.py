@@ -1,6 +1,8 @@
 """From what a user typed to concepts."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -9,7 +11,7 @@ import pyarrow.compute as pc
 from lbdgraph import spelling
 from lbdgraph.arrays import Indices, Mask
 from lbdgraph.errors import ConceptError, LbdgraphError
-from lbdgraph.results import Concept
+from lbdgraph.results import Concept, Entry
 from lbdgraph.semantic_types import type_key
 from lbdgraph.snapshot.evidence import Evidence
 
@@ -25,17 +27,46 @@ def label(concept: Concept) -> str:
 
 def resolve(evidence: Evidence, text: str) -> int:
     """By id, then name or symbol, then synonym, in any letter case."""
-    typed = [" ".join(text.split()), spelling.concept_id(text)]
-    found = evidence.names.filter(
-        pc.is_in(evidence.names["key"], pc.utf8_lower(pa.array(typed)))
-    ).to_pylist()
+    return _choose(evidence, text, _matches(evidence, [text])[0])
+
+
+def resolve_all(evidence: Evidence, entries: Sequence[Entry], column: str = "concept") -> Indices:
+    texts, members = [entry.cells[column] for entry in entries], []
+    for entry, text, found in zip(entries, texts, _matches(evidence, texts)):
+        try:
+            members.append(_choose(evidence, text, found))
+        except ConceptError as error:
+            raise ConceptError(f"{entry.where}: {error}" if entry.where else str(error)) from None
+    return np.array(members, np.int32)
+
+
+def _spellings(text: str) -> list[str]:
+    return [" ".join(text.split()), spelling.concept_id(text)]
+
+
+def _matches(evidence: Evidence, texts: Sequence[str]) -> list[list[dict[str, Any]]]:
+    """For each text, the rows of the names that it could be."""
+    keys = pc.utf8_lower(
+        pa.array([typed for text in texts for typed in _spellings(text)], pa.string())
+    )
+    rows = defaultdict(list)
+    for row in evidence.names.filter(pc.is_in(evidence.names["key"], keys)).to_pylist():
+        rows[row["key"]].append(row)
+    plain = keys.to_pylist()
+    return [rows[one] + rows[other] for one, other in zip(plain[::2], plain[1::2])]
+
+
+def _choose(evidence: Evidence, text: str, found: list[dict[str, Any]]) -> int:
     if not found:
         close = ", ".join(f'"{name}"' for name in _suggestions(evidence, text))
         hint = f"Did you mean {close}?" if close else "Look for it with `lbdgraph find`."
         raise ConceptError(f'No concept is called "{text}".\n{hint}')
-    found = [row for row in found if row["tier"] == found[0]["tier"]]
-    found = [row for row in found if row["text"] in typed] or found
+    tier = min(row["tier"] for row in found)
+    found = [row for row in found if row["tier"] == tier]
+    found = [row for row in found if row["text"] in _spellings(text)] or found
     members = sorted({row["concept"] for row in found})
+    if len(members) == 1:
+        return members[0]
     choices = dict(zip(members, concepts(evidence, members)))
     choices = {member: c for member, c in choices.items() if c.documents} or choices
     if len(choices) > 1:

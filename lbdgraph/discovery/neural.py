@@ -4,15 +4,16 @@ import numpy as np
 
 from lbdgraph.arrays import Indices
 from lbdgraph.discovery.formulas import jaccard
-from lbdgraph.discovery.scorer import Method, Scored, Scorer
+from lbdgraph.discovery.scorer import Scored, Scorer
 from lbdgraph.discovery.study import Study
+from lbdgraph.options import Method
 from lbdgraph.rankers import cd2
 from lbdgraph.rankers.network import Network
 
 
 class Cd2Scorer(Scorer):
-    def __init__(self, study: Study, method: Method) -> None:
-        super().__init__(study, method)
+    def __init__(self, study: Study, name: str, method: Method) -> None:
+        super().__init__(study, name, method)
         self._settings, self._vectors = study.settings.ranker, study.line
 
         def build() -> Network:

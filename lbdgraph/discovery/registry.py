@@ -3,12 +3,12 @@
 from lbdgraph.discovery.default import DefaultScorer
 from lbdgraph.discovery.formulas import LinkScorer, TopologyScorer
 from lbdgraph.discovery.neural import Cd2Scorer
-from lbdgraph.discovery.scorer import Method, Scorer
+from lbdgraph.discovery.scorer import Scorer
 from lbdgraph.discovery.similarity import LineScorer, PsiScorer
 from lbdgraph.discovery.study import Study
 from lbdgraph.errors import one_of
+from lbdgraph.options import Method
 from lbdgraph.scorers.metrics import METRICS
-from lbdgraph.scorers.paths import ACCUMULATORS, AGGREGATORS
 from lbdgraph.scorers.topology import TOPOLOGY
 
 SCORERS: dict[str, type[Scorer]] = {
@@ -21,10 +21,6 @@ SCORERS: dict[str, type[Scorer]] = {
 }
 
 
-def make_scorer(study: Study, name: str, aggregate: str = "min", accumulate: str = "sum") -> Scorer:
-    method = Method(
-        one_of(SCORERS, name, "scorer"),
-        one_of(AGGREGATORS, aggregate, "aggregator"),
-        one_of(ACCUMULATORS, accumulate, "accumulator"),
-    )
-    return SCORERS[method.name](study, method)
+def make_scorer(study: Study, name: str, method: Method | None = None) -> Scorer:
+    name = one_of(SCORERS, name, "scorer")
+    return SCORERS[name](study, name, method or Method())

@@ -3,8 +3,9 @@
 import numpy as np
 
 from lbdgraph.arrays import Indices
-from lbdgraph.discovery.scorer import Method, Scored, Scorer
+from lbdgraph.discovery.scorer import Scored, Scorer
 from lbdgraph.discovery.study import Study
+from lbdgraph.options import Method
 
 
 class SimilarityScorer(Scorer):
@@ -16,8 +17,8 @@ class SimilarityScorer(Scorer):
 
 
 class LineScorer(SimilarityScorer):
-    def __init__(self, study: Study, method: Method) -> None:
-        super().__init__(study, method)
+    def __init__(self, study: Study, name: str, method: Method) -> None:
+        super().__init__(study, name, method)
         self._vectors = study.line
 
     def targets(self, source: int, candidates: Indices) -> Scored:
@@ -30,9 +31,9 @@ class LineScorer(SimilarityScorer):
 
 
 class PsiScorer(SimilarityScorer):
-    def __init__(self, study: Study, method: Method) -> None:
-        super().__init__(study, method)
-        self._space, self._vectors = study.settings.psi.vector_space(), study.psi
+    def __init__(self, study: Study, name: str, method: Method) -> None:
+        super().__init__(study, name, method)
+        self._space, self._vectors = study.settings.psi["binary"].vector_space(), study.psi()
 
     def targets(self, source: int, candidates: Indices) -> Scored:
         return Scored(self._space.similarity(self._vectors[source], self._vectors, candidates))

@@ -1,14 +1,22 @@
 """A graph as of one year, and all that is built from it, each on first need."""
 
+import hashlib
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
-from lbdgraph.arrays import Scores, Vectors, Words
+from numpy.typing import NDArray
+
+from lbdgraph.analogy.weights import AnalogySettings
+from lbdgraph.arrays import Mask, Scores, Vectors, Words
 from lbdgraph.cache import Cache
+from lbdgraph.discovery import names
 from lbdgraph.line import training as line
 from lbdgraph.line.training import Embedding, LineSettings
 from lbdgraph.progress import Progress, silent
-from lbdgraph.psi.encoding import PsiSettings, SemanticVectors, encode
+from lbdgraph.psi.encoding import SemanticVectors, encode
+from lbdgraph.psi.settings import SPACES, PsiSettings
 from lbdgraph.rankers.settings import RankerSettings
 from lbdgraph.scorers.metrics import LinkWeights, link_weights
 from lbdgraph.snapshot.cut import cut
@@ -20,8 +28,11 @@ from lbdgraph.snapshot.snapshot import Snapshot
 @dataclass(frozen=True)
 class ModelSettings:
     line: LineSettings = field(default_factory=LineSettings)
-    psi: PsiSettings = field(default_factory=PsiSettings)
+    psi: Mapping[str, PsiSettings] = field(
+        default_factory=lambda: {s: PsiSettings.of(s) for s in SPACES}
+    )
     ranker: RankerSettings = field(default_factory=RankerSettings)
+    analogy: AnalogySettings = field(default_factory=AnalogySettings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,15 +45,21 @@ class Study:
     links: str = "all"
     settings: ModelSettings = field(default_factory=ModelSettings)
     progress: Progress = silent
+    # The vectors on the nodes, if they are of this kind, these settings and this graph version.
+    recall: Callable[["Study", str, Any], NDArray[Any] | None] = lambda study, kind, settings: None
+    withheld: Mask | None = None  # statements that an evaluation keeps from analogy
 
     def at(self, as_of: int | None) -> "Study":
         return replace(self, as_of=as_of)
 
     def key(self, *parts: object) -> object:
-        return self.as_of, self.links, *parts
+        return self.as_of, self.links, self._withheld_digest, *parts
 
     def job(self, doing: str) -> str:
         return doing if self.as_of is None else f"{doing} as of {self.as_of}"
+
+    def of_types(self, types: Iterable[str]) -> Mask:
+        return names.of_types(self.evidence, types)[self.snapshot.members]
 
     @cached_property
     def snapshot(self) -> Snapshot:
@@ -50,7 +67,12 @@ class Study:
             with self.progress(self.job("Taking the snapshot"), None):
                 return cut(self.evidence, self.as_of, self.links)
 
-        return self.cache.get(Snapshot, self.key(), build)
+        return self.cache.get(Snapshot, (self.as_of, self.links), build)
+
+    @cached_property
+    def predications(self) -> Predications:
+        whole = Predications.of(self.snapshot)
+        return whole if self.withheld is None else whole.without(self.withheld)
 
     def weights(self, metric: str) -> Scores:
         return self.cache.get(
@@ -59,21 +81,42 @@ class Study:
 
     @cached_property
     def line(self) -> Vectors:
+        settings = self.settings.line
+
         def build() -> Embedding:
-            settings, weights = self.settings.line, self.weights("jaccard")
+            if (stored := self._recalled("line", settings)) is not None:
+                return Embedding(stored)
             with self.progress(
                 self.job("Training LINE"), settings.samples_for(self.snapshot)
             ) as advance:
-                return line.train(self.snapshot, weights, settings, advance)
+                return line.train(self.snapshot, self.weights("jaccard"), settings, advance)
 
-        return self.cache.get(Embedding, self.key(self.settings.line), build).vectors
+        return self.cache.get(Embedding, self.key(settings), build).vectors
+
+    def encoded(self, space: str) -> Predications:
+        """The predications that go into PSI."""
+        return self.settings.psi[space].select(
+            self.predications, len(self.snapshot), lambda name: self.of_types([name])
+        )
+
+    def psi(self, space: str = "binary") -> Words:
+        settings = self.settings.psi[space]
+
+        def build() -> SemanticVectors:
+            stored = None if settings.hold_out else self._recalled(f"psi_{space}", settings)
+            if stored is not None:
+                return SemanticVectors(stored)
+            with self.progress(self.job(f"Encoding {space} PSI"), len(self.snapshot)) as advance:
+                return encode(self.encoded(space), self.snapshot.keys, settings, advance)
+
+        return self.cache.get(SemanticVectors, self.key(settings), build).vectors
 
     @cached_property
-    def psi(self) -> Words:
-        def build() -> SemanticVectors:
-            with self.progress(self.job("Encoding PSI"), len(self.snapshot)) as advance:
-                return encode(
-                    Predications.of(self.snapshot), self.snapshot.keys, self.settings.psi, advance
-                )
+    def _withheld_digest(self) -> str | None:
+        return (
+            None if self.withheld is None else hashlib.sha256(self.withheld.tobytes()).hexdigest()
+        )
 
-        return self.cache.get(SemanticVectors, self.key(self.settings.psi), build).vectors
+    def _recalled(self, kind: str, settings: object) -> NDArray[Any] | None:
+        is_whole = self.key() == (None, "all", None)
+        return self.recall(self, kind, settings) if is_whole else None

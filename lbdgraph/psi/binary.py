@@ -11,6 +11,9 @@ _STRIPE = 64  # words tallied at a time: their 16 kB of counters stay in the fir
 
 
 class BinarySpace(Space):
+    self_inverse = True
+    individual_threshold = 6.0
+
     @property
     def words(self) -> int:
         return self.dimensions // 64
@@ -36,20 +39,50 @@ class BinarySpace(Space):
             out,
         )
 
-    def _compare(self, probe: Words, vectors: Words, rows: Indices) -> Scores:
-        return 1 - 2 * hamming(probe, vectors, rows) / self.dimensions
+    def span(self, spanning: Words, vectors: Words, rows: Indices | None = None) -> Scores:
+        """The sum of the signed overlaps with the orthogonalised vectors."""
+        overlaps = self.similarity(orthogonalise(spanning), vectors, rows)
+        return overlaps.sum(axis=0) / (self.deviation * len(spanning) ** 0.5)
+
+    def _compare(self, probes: Words, vectors: Words, rows: Indices) -> Scores:
+        return 1 - 2 * hamming(probes, vectors, rows) / self.dimensions
 
 
 @kernel
-def hamming(probe: Words, vectors: Words, rows: Indices) -> Indices:
-    """Bits in which some rows differ from the probe: (words,), (n, words), (rows,) -> (rows,)."""
-    distances = np.empty(len(rows), np.int32)
+def hamming(probes: Words, vectors: Words, rows: Indices) -> Indices:
+    """Bits in which probes and rows differ: (p, words), (n, words), (rows,) -> (p, rows)."""
+    distances = np.empty((len(probes), len(rows)), np.int32)
     for i in range(len(rows)):
-        vector, differing = vectors[rows[i]], 0
-        for word in range(len(probe)):
-            differing += popcount(probe[word] ^ vector[word])
-        distances[i] = differing
+        vector = vectors[rows[i]]
+        for p in range(len(probes)):
+            probe, differing = probes[p], 0
+            for word in range(len(probe)):
+                differing += popcount(probe[word] ^ vector[word])
+            distances[p, i] = differing
     return distances
+
+
+@kernel
+def orthogonalise(vectors: Words) -> Words:
+    """Flip bits of each vector until it differs from each one before in half its dimensions."""
+    basis, words = vectors.copy(), vectors.shape[1]
+    for later in range(1, len(basis)):
+        earlier = np.arange(later, dtype=np.int32)
+        excess = hamming(basis[later : later + 1], basis, earlier)[0] - 32 * words
+        changes = np.empty(later, np.int32)
+        for turn in range(2 * 64 * words):
+            word = (turn // 64 + later * 7919) % words  # so that no stretch takes all the flips
+            bit, gain, worst = np.uint64(1) << np.uint64(turn % 64), 0, 0
+            for j in range(later):
+                changes[j] = -1 if (basis[later, word] ^ basis[j, word]) & bit else 1
+                gain -= 2 * excess[j] * changes[j] + 1
+                worst = max(worst, abs(excess[j]))
+            if worst <= 1:
+                break
+            if gain > 0:  # in the sum of the squared excesses
+                basis[later, word] ^= bit
+                excess += changes
+    return basis
 
 
 @kernel

@@ -14,6 +14,9 @@ Phases = NDArray[np.int8]  # in 256ths of a turn
 
 
 class ComplexSpace(Space):
+    self_inverse = False
+    individual_threshold = 2.5
+
     @property
     def words(self) -> int:
         return self.dimensions // 8
@@ -46,13 +49,19 @@ class ComplexSpace(Space):
         Gram-Schmidt is done on the products, by way of their Cholesky factor: the orthogonal
         vectors themselves would not be of unit length in each dimension.
         """
-        gram = np.array([self.similarity(vector, spanning) for vector in spanning])
-        products = np.array([self.similarity(vector, vectors, rows) for vector in spanning])
-        factor = np.linalg.cholesky(gram + 1e-4 * np.eye(len(gram)))  # the vectors may repeat
-        return np.linalg.norm(np.linalg.solve(factor, products), axis=0)
+        count = len(spanning)
+        gram = self.similarity(spanning, spanning) + 1e-3 * np.eye(count)  # vectors may repeat
+        products = np.linalg.inv(np.linalg.cholesky(gram)) @ self.similarity(
+            spanning, vectors, rows
+        )
+        # By chance, the length follows a chi distribution.
+        mean = math.sqrt(2) * math.exp(math.lgamma((count + 1) / 2) - math.lgamma(count / 2))
+        return (np.linalg.norm(products, axis=0) / self.deviation - mean) / math.sqrt(
+            count - mean**2
+        )
 
-    def _compare(self, probe: Words, vectors: Words, rows: Indices) -> Scores:
-        return _mean_cosine(probe.view(np.int8), vectors.view(np.int8), rows)
+    def _compare(self, probes: Words, vectors: Words, rows: Indices) -> Scores:
+        return _mean_cosine(probes.view(np.int8), vectors.view(np.int8), rows)
 
 
 @fast_kernel
@@ -66,13 +75,15 @@ def _cosine(phase: np.int8) -> np.float32:
 
 
 @fast_kernel
-def _mean_cosine(probe: Phases, vectors: Phases, rows: Indices) -> Scores:
-    similarities = np.empty(len(rows))
+def _mean_cosine(probes: Phases, vectors: Phases, rows: Indices) -> Scores:
+    similarities = np.empty((len(probes), len(rows)))
     for i in range(len(rows)):
-        vector, total = vectors[rows[i]], np.float32(0)
-        for d in range(len(probe)):
-            total += _cosine(np.int8(probe[d] - vector[d]))
-        similarities[i] = total / len(probe)
+        vector = vectors[rows[i]]
+        for p in range(len(probes)):
+            probe, total = probes[p], np.float32(0)
+            for d in range(len(probe)):
+                total += _cosine(np.int8(probe[d] - vector[d]))
+            similarities[p, i] = total / len(probe)
     return similarities
 
 

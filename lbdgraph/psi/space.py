@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar
 
 import numpy as np
 
@@ -31,6 +33,8 @@ class Space(ABC):
     """A hypervector is a row of 64-bit words, whatever is packed into them."""
 
     dimensions: int
+    self_inverse: ClassVar[bool]  # releasing is binding, so a path has no direction
+    individual_threshold: ClassVar[float]  # the paper's, in SDs
 
     @property
     @abstractmethod
@@ -53,21 +57,41 @@ class Space(ABC):
         """Bundle the rows from `first` on into `out`."""
 
     @abstractmethod
-    def _compare(self, probe: Words, vectors: Words, rows: Indices) -> Scores: ...
+    def span(self, spanning: Words, vectors: Words, rows: Indices | None = None) -> Scores:
+        """The quantum disjunction: how far each vector lies in a subspace, in SDs above chance."""
+
+    @abstractmethod
+    def _compare(self, probes: Words, vectors: Words, rows: Indices) -> Scores: ...
 
     def elemental(self, ids: Sequence[str], seed: int) -> Words:
         return _draw(seeded(id_keys(ids), seed), self.words)
 
-    def similarity(self, probe: Words, vectors: Words, rows: Indices | None = None) -> Scores:
-        """From -1 to 1: (words,), (n, words) -> (n,), or (rows,) if only those are wanted."""
-        assert probe.shape == vectors.shape[1:] == (self.words,)
-        rows = np.arange(len(vectors), dtype=np.int32) if rows is None else rows
-        if len(rows) < _THREADED_ROWS:
-            return self._compare(probe, vectors, rows)
-        parts = threaded(
-            lambda part: self._compare(probe, vectors, part), np.array_split(rows, cores())
+    def bundle(self, vectors: Words) -> Words:
+        """Superpose: (n, words) -> (words,)."""
+        # Binding distributes over bundling, so the encoder can do it with one key for all terms.
+        count, (key, tie_key) = len(vectors), id_keys(["bundle", "tie"])[:, None]
+        terms = Terms(
+            np.array([0, count]),
+            np.arange(count, dtype=np.int32),
+            key.repeat(count),
+            np.ones(count),
+            np.ascontiguousarray(vectors),
+            tie_key,
         )
-        return np.concatenate(list(parts))
+        bound = np.empty((1, self.words), np.uint64)
+        self.encode(terms, 0, bound)
+        return self.release(bound, _draw(key, self.words))[0]
+
+    def similarity(self, probes: Words, vectors: Words, rows: Indices | None = None) -> Scores:
+        """From -1 to 1: (..., words), (n, words) -> (..., n), or (..., rows) if those are given."""
+        assert probes.shape[-1] == vectors.shape[1] == self.words
+        rows = np.arange(len(vectors), dtype=np.int32) if rows is None else rows
+        compare = partial(self._compare, probes.reshape(-1, self.words), vectors)
+        if len(rows) < _THREADED_ROWS:
+            found = compare(rows)
+        else:
+            found = np.hstack(list(threaded(compare, np.array_split(rows, cores()))))
+        return found.reshape(*probes.shape[:-1], len(rows))
 
 
 def seeded(keys: Words, seed: int) -> Words:

@@ -55,10 +55,10 @@ TOPOLOGY: dict[str, Callable[[Snapshot, int], Scores]] = {
 }
 
 
-def two_hop_candidates(snapshot: Snapshot, source: int) -> Indices:
-    """The concepts two steps from the source and not linked to it."""
+def two_hop_candidates(snapshot: Snapshot, source: int, linked_too: bool = False) -> Indices:
+    """The concepts two steps from the source, without those linked to it unless asked."""
     reached = common_neighbours(snapshot, source) > 0
-    reached[snapshot.neighbours_of(source)] = reached[source] = False
+    reached[snapshot.neighbours_of(source)], reached[source] = linked_too, False
     return np.flatnonzero(reached).astype(np.int32)
 
 

@@ -8,8 +8,6 @@ from lbdgraph.snapshot.evidence import NO_SENTENCE, UNDATED, Evidence, last_year
 from lbdgraph.snapshot.snapshot import Snapshot
 from lbdgraph.spelling import NEGATED
 
-LINKS = ("all", "stated", "co-occurring")
-
 
 def cut(evidence: Evidence, as_of: int | None, links: str = "all") -> Snapshot:
     counted = ~evidence.retracted & (evidence.years <= last_year(as_of))

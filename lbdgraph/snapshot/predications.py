@@ -4,9 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lbdgraph.arrays import Indices, Mask
+from lbdgraph import spelling
+from lbdgraph.arrays import Indices, Mask, Scores
+from lbdgraph.errors import one_of
 from lbdgraph.snapshot.snapshot import Snapshot
-from lbdgraph.spelling import CO_OCCURS
 
 INVERSE = "-INV"
 
@@ -34,7 +35,9 @@ class Predications:
             snapshot.documents,
         ]
         return cls(
-            [CO_OCCURS], np.ones(1, bool), np.array(links)[:, snapshot.owners < snapshot.neighbours]
+            [spelling.CO_OCCURS],
+            np.ones(1, bool),
+            np.array(links)[:, snapshot.owners < snapshot.neighbours],
         )
 
     @property
@@ -48,6 +51,28 @@ class Predications:
 
     def without(self, dropped: Mask) -> "Predications":
         return replace(self, statements=self.statements[:, ~dropped])
+
+    def between(self, ones: Mask, others: Mask) -> Mask:
+        """Marks the statements that join one set of concepts to another, either way round."""
+        subjects, _, objects, _ = self.statements
+        return (ones[subjects] & others[objects]) | (others[subjects] & ones[objects])
+
+    def frequencies(self, size: int) -> Scores:
+        """How many predications each concept is in."""
+        subjects, _, objects, counts = self.statements
+        both = np.bincount(subjects, counts, size) + np.bincount(
+            objects, counts * (subjects != objects), size
+        )
+        return both.astype(np.float64)
+
+    def number(self, predicate: str) -> int:
+        return self.predicates.index(
+            one_of(self.predicates, spelling.typed_predicate(predicate), "predicate")
+        )
+
+    def arrow(self, role: int) -> tuple[str, int]:
+        """A role's predicate, and whether it points onward (1), back (-1) or neither way (0)."""
+        return self.predicates[role // 2], 0 if self.symmetric[role // 2] else 1 - 2 * int(role % 2)
 
     def steps(self) -> Indices:
         """(4, 2 * distinct) concept, role, other end, times stated; sorted by concept."""

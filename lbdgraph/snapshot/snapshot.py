@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lbdgraph.arrays import Indices, Mask, Offsets, Words, Years
-from lbdgraph.snapshot.evidence import UNDATED
+from lbdgraph.arrays import NONE, Indices, Mask, Offsets, Words, Years
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,17 +64,17 @@ class Snapshot:
         wanted = ones.astype(np.int64) << 32 | others
         return np.append(pairs, -1)[np.searchsorted(pairs, wanted)] == wanted
 
-    def first_year(self, member: int, other: int) -> int:
-        """When two concepts of the whole graph were first linked; UNDATED also if they are not."""
-        concept = self.position(member)
-        if concept is None:
-            return UNDATED
-        row = self.row(concept)
-        return int(
-            self.first_years[row][self.members[self.neighbours[row]] == other].min(initial=UNDATED)
-        )
+    def first_year(self, member: int, other: int) -> int | None:
+        """When two concepts of the whole graph were first linked (perhaps UNDATED), if they are."""
+        concept, neighbour = self.positions(np.array([member, other]))
+        if NONE in (concept, neighbour):
+            return None
+        slot = self.slots(concept, neighbour)
+        linked = slot < self.offsets[concept + 1] and self.neighbours[slot] == neighbour
+        return int(self.first_years[slot]) if linked else None
 
-    def position(self, member: int) -> int | None:
-        """This snapshot's number for a concept of the whole graph."""
-        at = int(np.searchsorted(self.members, member))
-        return at if at < len(self) and self.members[at] == member else None
+    def positions(self, members: Indices) -> Indices:
+        """This snapshot's numbers for concepts of the whole graph; NONE for those it lacks."""
+        at = np.searchsorted(self.members, np.asarray(members, np.int32))
+        found = self.members.take(at, mode="clip") == members if len(self) else False
+        return np.where(found, at, NONE).astype(np.int32)

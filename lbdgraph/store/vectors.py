@@ -5,8 +5,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from lbdgraph.arrays import Vectors, Words
 from lbdgraph.progress import Advance
+from lbdgraph.store.connection import Store
 from lbdgraph.store.writer import Writer
 
 TRANSACTION_ROWS = 2000
@@ -45,6 +49,23 @@ def put_psi(
         packed = [vector.tobytes() for vector in vectors[rows]]
         writer.submit("vectors/put_bytes", property=kind, ids=ids[rows], vectors=packed)
         advance(len(packed))
+
+
+def read_into(
+    vectors: NDArray[Any], store: Store, kind: str, ids: Sequence[str], advance: Advance
+) -> bool:
+    """Whether all were as wide as expected. Only LINE may leave a concept without one."""
+    for rows in _transactions(len(ids)):
+        records = store.read("vectors/read", property=kind, ids=ids[rows])
+        for vector, (stored,) in zip(vectors[rows], records):
+            if isinstance(stored, bytes | bytearray) and len(stored) == vector.nbytes:
+                vector[:] = np.frombuffer(stored, vector.dtype)
+            elif isinstance(stored, list) and len(stored) == len(vector):
+                vector[:] = stored
+            elif stored is not None or kind != "line":
+                return False
+        advance(len(records))
+    return True
 
 
 def clear(writer: Writer, kind: str, ids: Sequence[str]) -> None:

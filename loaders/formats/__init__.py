@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Protocol
 
 from lbdgraph.errors import InputError, one_of
+from lbdgraph.inputs import Input, open_inputs
 from lbdgraph.loaders.claims import BatchWriter
 from lbdgraph.loaders.formats import biogrid, table
 from lbdgraph.loaders.formats.options import ReadOptions
-from lbdgraph.loaders.inputs import Input, open_inputs
 
 
 class Reader(Protocol):

@@ -7,12 +7,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lbdgraph.errors import InputError
+from lbdgraph.inputs import Input
 from lbdgraph.loaders.claims import BatchWriter
 from lbdgraph.loaders.formats import cells
 from lbdgraph.loaders.formats.block import Block
 from lbdgraph.loaders.formats.delimited import Header, blocks, possible_headers
 from lbdgraph.loaders.formats.options import ReadOptions
-from lbdgraph.loaders.inputs import Input
 
 _COLUMNS = """interaction entrez_a entrez_b biogrid_a biogrid_b systematic_a systematic_b symbol_a
 symbol_b synonyms_a synonyms_b system system_type author publication taxon_a taxon_b""".split()  # noqa: SIM905

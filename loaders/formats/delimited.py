@@ -1,7 +1,6 @@
 """Delimited text: find its header, and split its rows."""
 
 import csv
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -12,9 +11,10 @@ import pyarrow.compute as pc
 
 from lbdgraph.arrays import Offsets
 from lbdgraph.errors import InputError
+from lbdgraph.inputs import Input
 from lbdgraph.loaders.claims import BatchWriter
 from lbdgraph.loaders.formats.block import Block, block_of
-from lbdgraph.loaders.inputs import Input
+from lbdgraph.spelling import column_key
 
 BLOCK_LINES = 200_000
 
@@ -24,11 +24,6 @@ class Header:
     line: int
     separator: str
     names: list[str]  # as `column_key` spells them
-
-
-def column_key(name: str) -> str:
-    """One spelling for "Subject Name", "subject_name" and "#subjectName"."""
-    return re.sub(r"[\W_]+", "", name).lower()
 
 
 def possible_headers(file: Input) -> Iterator[Header]:

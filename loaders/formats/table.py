@@ -8,12 +8,13 @@ import pyarrow.compute as pc
 
 from lbdgraph import spelling
 from lbdgraph.errors import InputError, LbdgraphError, one_of
+from lbdgraph.inputs import Input
 from lbdgraph.loaders.claims import BatchWriter
 from lbdgraph.loaders.formats import cells
 from lbdgraph.loaders.formats.block import Block
-from lbdgraph.loaders.formats.delimited import Header, blocks, column_key, possible_headers
+from lbdgraph.loaders.formats.delimited import Header, blocks, possible_headers
 from lbdgraph.loaders.formats.options import ReadOptions
-from lbdgraph.loaders.inputs import Input
+from lbdgraph.spelling import column_key
 
 _ENDS = {
     "subject": "subject a source concept1 concepta gene1 genea protein1 node1 from head",

@@ -1,0 +1,200 @@
+"""The options of `discover` and `evaluate`, in groups. Python and the command line share them."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from lbdgraph.errors import at_least, one_of
+
+Names = str | Iterable[str]
+File = str | os.PathLike[str]
+
+SCORERS = (
+    "default; a link metric (jaccard, count, doc-count, scp, npmi, chi2, t-test, llr); "
+    "common-neighbours, adamic-adar, resource-allocation, neighbour-jaccard, degree, l3; "
+    "line, psi; or cd-2."
+)
+
+
+def option(
+    default: Any, help: str, metavar: str | None = None, choices: tuple[str, ...] = ()
+) -> Any:
+    return field(default=default, metadata={"help": help, "metavar": metavar, "choices": choices})
+
+
+def listed(names: Names | None) -> tuple[str, ...]:
+    if isinstance(names, str | os.PathLike):
+        return (os.fspath(names),)
+    return tuple(names or ())
+
+
+@dataclass(frozen=True)
+class Options:
+    """Spelt one way once made, so that equal options are equal keys in the cache."""
+
+    def __post_init__(self) -> None:
+        for one in fields(self):
+            value = getattr(self, one.name)
+            if one.default == ():
+                several = one.metadata.get("metavar") == "PREDICATE"  # none has a comma in its name
+                names = [
+                    part
+                    for name in listed(value)
+                    for part in (name.split(",") if several else [name])
+                ]
+                self.settle(**{one.name: tuple(names)})
+            elif value is not None and one.metadata.get("choices"):
+                self.settle(**{one.name: one_of(one.metadata["choices"], value, flag(one.name))})
+        self.check()
+
+    def check(self) -> None:
+        """Raise unless the values make sense."""
+
+    def settle(self, **values: Any) -> None:
+        for name, value in values.items():
+            object.__setattr__(self, name, value)
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def split(keywords: Mapping[str, Any], *groups: type[Options]) -> list[Any]:
+    """Make each group from the keywords that are its own."""
+    names = [[one.name for one in fields(group)] for group in groups]
+    for name in keywords.keys() - {name for own in names for name in own}:
+        raise TypeError(f"unexpected keyword argument {name!r}")
+    return [
+        group(**{name: keywords[name] for name in own if name in keywords})
+        for group, own in zip(groups, names)
+    ]
+
+
+def given(*groups: Options) -> list[str]:
+    """The flags of the options that differ from their defaults."""
+    return [
+        flag(one.name)
+        for group in groups
+        for one in fields(group)
+        if getattr(group, one.name) != one.default
+    ]
+
+
+@dataclass(frozen=True)
+class Scope(Options):
+    """Which evidence counts"""
+
+    as_of: int | None = option(None, "Use only evidence of this year or earlier.", "YEAR")
+    links: str = option("all", "What makes a link.", choices=("all", "stated", "co-occurring"))
+
+
+@dataclass(frozen=True)
+class Method(Options):
+    """How scorers work"""
+
+    aggregate: str = option("min", "A path's score from its links.", choices=("min", "avg", "max"))
+    accumulate: str = option("sum", "A target's score from its paths.", choices=("sum", "max"))
+
+
+@dataclass(frozen=True)
+class Steering(Options):
+    """Which concepts count"""
+
+    type: tuple[str, ...] = option((), "Keep candidates of this type or group.", "TYPE")
+    include_known: bool = option(False, "Rank known answers too, and mark them.")
+
+
+@dataclass(frozen=True)
+class Cues(Options):
+    """What to learn an analogy from"""
+
+    relation: str | None = option(None, "Ask for the other end of this predicate.", "PREDICATE")
+    cues: File | Iterable[tuple[str, str]] | None = option(
+        None, "Learn from these pairs, not the graph's.", "FILE"
+    )
+    cue_type: tuple[str, ...] = option((), "Keep the cues with an end of this type.", "TYPE")
+    source_is: str | None = option(
+        None,
+        "Its end of the predicate or pattern, if not the likelier.",
+        choices=("subject", "object"),
+    )
+
+
+@dataclass(frozen=True)
+class Analogy(Options):
+    """How to follow an analogy"""
+
+    like: str | None = option(None, "Learn from this one example's pairs.", "CONCEPT")
+    space: str | None = option(None, "Use hypervectors alone.", choices=("binary", "complex"))
+    combine: str | None = option(
+        None, "How hypervectors combine paths.", choices=("max", "sup", "sub")
+    )
+    threshold: float | None = option(None, "Keep scores above this many SDs.", "SD")
+    pattern: str | None = option(
+        None, "Follow these predicates, as in 'INHIBITS > CAUSES'.", "PATTERN"
+    )
+
+
+@dataclass(frozen=True)
+class Judging(Options):
+    """What is judged"""
+
+    scorer: tuple[str, ...] = option((), f"One of: {SCORERS}", "NAME")
+    plot: File | None = option(None, "Draw the result, as png, svg or pdf.", "FILE")
+    sample: int | None = option(None, "Use N queries, not all.", "N")
+    seed: int = option(0, "The seed of all that is drawn at random.")
+
+    def check(self) -> None:
+        at_least(1, sample=self.sample)
+        at_least(0, seed=self.seed)
+
+
+@dataclass(frozen=True)
+class HeldOut(Options):
+    """What a --relation is held out for"""
+
+    sources: File | Iterable[str] | None = option(None, "These concepts, one a line.", "FILE")
+    source_type: tuple[str, ...] = option((), "The concepts of this type.", "TYPE")
+    type: tuple[str, ...] = option((), "Seek answers of this type.", "TYPE")
+    top: int = option(60, "An answer is found if it ranks this high.", "N")
+
+    def check(self) -> None:
+        at_least(0, top=self.top)
+
+
+# What `build` can change. A setting that is not given stays as it was.
+
+
+@dataclass(frozen=True)
+class ModelChanges(Options):
+    """Any model"""
+
+    dimensions: int | None = option(None, "Binary PSI has 32,000, complex 4,000, and LINE 128.")
+    seed: int | None = option(None, "The seed of all that is random.")
+
+
+@dataclass(frozen=True)
+class PsiChanges(Options):
+    """PSI"""
+
+    space: str | None = option(None, "Only this one.", choices=("binary", "complex"))
+    weighting: str | None = option(
+        None, "Of a predication.", choices=("idf-log", "idf", "log", "none")
+    )
+    symmetric: tuple[str, ...] = option((), "Give this predicate no inverse.", "PREDICATE")
+    directed: tuple[str, ...] = option((), "Give this predicate an inverse.", "PREDICATE")
+    predicates: tuple[str, ...] = option((), "Encode only these.", "PREDICATE")
+    without: tuple[str, ...] = option((), "Do not encode this one.", "PREDICATE")
+    max_frequency: int | None = option(
+        None, "Drop concepts in this many predications or more.", "N"
+    )
+    hold_out: tuple[str, ...] = option((), "Drop the links between two types.", "TYPE:TYPE")
+
+
+@dataclass(frozen=True)
+class LineChanges(Options):
+    """LINE"""
+
+    samples: int | None = option(None, "For each order; by default, scaled to the graph.", "N")
+    threads: int | None = option(None, "Over 2 is faster, but not repeatable.", "N")
