@@ -27,6 +27,17 @@ def offsets_of(rows: NDArray[Any], size: int) -> Offsets:
     return np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=size))]).astype(np.int64)
 
 
+def places_within(counts: Offsets) -> Offsets:
+    """0, 1, 2 and so on within each of consecutive runs of these lengths."""
+    return np.arange(counts.sum()) - np.repeat(np.cumsum(counts) - counts, counts)
+
+
+def ragged_rows(offsets: Offsets, rows: NDArray[Any]) -> Offsets:
+    """The positions of the entries in some rows of a ragged array."""
+    counts = offsets[rows + 1] - offsets[rows]
+    return np.repeat(offsets[rows], counts) + places_within(counts)
+
+
 def run_starts(*columns: NDArray[Any]) -> Mask:
     """Marks each row of sorted columns that differs from the one before."""
     starts = np.arange(len(columns[0])) == 0

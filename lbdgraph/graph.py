@@ -19,6 +19,7 @@ from lbdgraph.options import (
     ModelChanges,
     Names,
     PsiChanges,
+    RankerChanges,
     Scope,
     listed,
     split,
@@ -105,7 +106,7 @@ class Graph:
         self, model: str | None = None, *, reset: bool = False, **settings: Any
     ) -> Rows[Built]:
         """Build "psi", "line", "ranker" or all three, and store the vectors on the nodes."""
-        groups = split(settings, ModelChanges, PsiChanges, LineChanges)
+        groups = split(settings, ModelChanges, PsiChanges, LineChanges, RankerChanges)
         changes = {
             name: value
             for group in groups
@@ -113,11 +114,13 @@ class Graph:
             if value not in (None, ())
         }
         kinds = models.kinds_of(model, changes.pop("space", None))
+        warm, device = changes.pop("warm_start"), changes.pop("device", "auto")
         self._session.evidence(self._session.state())
         with self._session.writing() as ingest:
             state = ingest.state()
             study = models.changed(self._study(state), kinds, changes, reset)
-            rows = Rows(models.build(study, kind) for kind in kinds)
+            study = models.warmed(study, self._session.store, state) if warm else study
+            rows = Rows(models.build(study, kind, device) for kind in kinds)
             for built in rows:
                 if not models.is_stored(state, built.model, built.settings):
                     models.store(ingest.writer, study, built, state.version)
@@ -126,8 +129,9 @@ class Graph:
     def vectors(self, kind: str = "line") -> tuple[list[str], NDArray[Any]]:
         """Concept ids and their "line", "psi_binary" or "psi_complex" vectors, as on the nodes."""
         study = self._study(self._session.state())
-        ids = study.evidence.concepts["id"].take(study.snapshot.members).to_pylist()
-        return ids, models.as_on_nodes(study, one_of(models.VECTORS, kind, "kind of vector")).copy()
+        return study.ids(), models.as_on_nodes(
+            study, one_of(models.VECTORS, kind, "kind of vector")
+        ).copy()
 
     def discover(
         self,

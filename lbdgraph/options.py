@@ -10,10 +10,11 @@ from lbdgraph.errors import at_least, one_of
 Names = str | Iterable[str]
 File = str | os.PathLike[str]
 
+COMBINATIONS = ("concatenate", "average", "hadamard", "weighted-l1", "weighted-l2")
 SCORERS = (
     "default; a link metric (jaccard, count, doc-count, scp, npmi, chi2, t-test, llr); "
     "common-neighbours, adamic-adar, resource-allocation, neighbour-jaccard, degree, l3; "
-    "line, psi; or cd-2."
+    "line, psi; cd-1, cd-2, od-1, od-2."
 )
 
 
@@ -45,6 +46,7 @@ class Options:
                 ]
                 self.settle(**{one.name: tuple(names)})
             elif value is not None and one.metadata.get("choices"):
+                value = str(value)
                 self.settle(**{one.name: one_of(one.metadata["choices"], value, flag(one.name))})
         self.check()
 
@@ -95,6 +97,16 @@ class Method(Options):
 
     aggregate: str = option("min", "A path's score from its links.", choices=("min", "avg", "max"))
     accumulate: str = option("sum", "A target's score from its paths.", choices=("sum", "max"))
+    combine_nodes: str = option("concatenate", "How a network joins vectors.", choices=COMBINATIONS)
+    imitate: str = option(
+        "neighbour-jaccard", "What OD-2 learns.", choices=("neighbour-jaccard", "link-jaccard")
+    )
+    preset: str = option(
+        "default", "How networks are trained; the paper's takes long.", choices=("default", "paper")
+    )
+    device: str = option(
+        "auto", "Where they are trained: cpu, cuda, or a GPU if there is one.", "DEVICE"
+    )
 
 
 @dataclass(frozen=True)
@@ -140,7 +152,9 @@ class Analogy(Options):
 class Judging(Options):
     """What is judged"""
 
-    scorer: tuple[str, ...] = option((), f"One of: {SCORERS}", "NAME")
+    scorer: tuple[str, ...] = option(
+        (), f"{SCORERS} lion is all link metrics; neural all networks.", "NAME"
+    )
     plot: File | None = option(None, "Draw the result, as png, svg or pdf.", "FILE")
     sample: int | None = option(None, "Use N queries, not all.", "N")
     seed: int = option(0, "The seed of all that is drawn at random.")
@@ -148,6 +162,23 @@ class Judging(Options):
     def check(self) -> None:
         at_least(1, sample=self.sample)
         at_least(0, seed=self.seed)
+
+
+@dataclass(frozen=True)
+class TimeSlice(Options):
+    """Judging by later years"""
+
+    closed: bool = option(False, "Rank the intermediates of the pairs that were linked later.")
+    half: str | None = option(
+        None, "Judge by half the later links.", choices=("development", "test")
+    )
+    runs: int = option(1, "Train this often, with other seeds, and give the mean.", "N")
+    cases: File | Iterable[tuple[str, str, int]] | None = option(
+        None, "Replay these discoveries: a, b (optional), c, year.", "FILE"
+    )
+
+    def check(self) -> None:
+        at_least(1, runs=self.runs)
 
 
 @dataclass(frozen=True)
@@ -196,5 +227,19 @@ class PsiChanges(Options):
 class LineChanges(Options):
     """LINE"""
 
+    metric: str | None = option(
+        None, "The link metric that weighs links; at first, jaccard.", "NAME"
+    )
+    order: str | None = option(None, "Which proximity it keeps.", choices=("1", "2", "both"))
+    warm_start: bool = option(False, "Start from the vectors on the nodes, with fewer samples.")
     samples: int | None = option(None, "For each order; by default, scaled to the graph.", "N")
     threads: int | None = option(None, "Over 2 is faster, but not repeatable.", "N")
+
+
+@dataclass(frozen=True)
+class RankerChanges(Options):
+    """Rankers"""
+
+    examples: int | None = option(None, "Of the paper's networks.", "N")
+    epochs: int | None = option(None, "At most.", "N")
+    device: str | None = option(None, "cpu or cuda; by default, a GPU if there is one.", "DEVICE")

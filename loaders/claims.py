@@ -32,6 +32,10 @@ SCHEMAS = {
         | {"system": _TEXT, "species": _TEXT, "score": pa.float64()}
     ),
     "symmetric_predicates": pa.schema({"predicate": _TEXT}),
+    "weights": pa.schema(
+        {"subject": _TEXT, "object": _TEXT, "metric": _TEXT, "year": _YEAR}
+        | {"by_year": pa.list_(pa.float64())}
+    ),
 }
 PART_BYTES = 32 << 20  # before compression; one part is one transaction
 

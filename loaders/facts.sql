@@ -83,3 +83,10 @@ SELECT subject, predicate, object,
     list(batch) AS batches
 FROM oriented
 GROUP BY subject, predicate, object, oriented.document, sentence, year, retracted;
+
+-- Of several ready-made series for a link, the one that starts last: it cannot leak.
+CREATE TABLE weight AS
+SELECT least(s.id, o.id) AS one, greatest(s.id, o.id) AS other, metric,
+    max({year: year, by_year: by_year}) AS series
+FROM weights JOIN identity s ON s.claimed = subject JOIN identity o ON o.claimed = object
+GROUP BY ALL;

@@ -50,3 +50,7 @@ SELECT lower(text) AS key, text, n AS concept, tier FROM (
     UNION SELECT id, unnest(synonyms), 2 FROM concept
     UNION SELECT id, regexp_extract(id, '^[^ ]*:([^ :].*)', 1), 3 FROM concept
 ) JOIN c USING (id) WHERE text <> '';
+
+CREATE VIEW numbered_weights AS
+SELECT a.n AS one, b.n AS other, metric, series.year, series.by_year
+FROM weight JOIN c a ON a.id = one JOIN c b ON b.id = other;

@@ -73,4 +73,5 @@ def evidence_arrays(database: Database, schema: str) -> Evidence:
         mentions=matrix("FROM numbered_mentions ORDER BY document, sentence, concept"),
         mentioning=mentioning,
         mentioning_offsets=offsets_of(mentioned, len(concepts)),
+        weights=table("FROM numbered_weights ORDER BY ALL"),
     )

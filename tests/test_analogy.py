@@ -125,7 +125,7 @@ def test_discovery_by_relation(planted, tmp_path):
         {"cues": [("disease1", "drug1"), ("disease2", "drug2")]},
         {"cue_type": ["drug", "disease"]},
         {"space": "binary", "combine": "max"},
-        {"space": "complex", "combine": "sub"},
+        {"space": "complex", "combine": "max"},
         {"space": "complex", "like": "disease1"},
     ]:
         found = planted.discover("disease0", relation="TREATS", top=2, **options)

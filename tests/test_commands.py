@@ -194,3 +194,15 @@ def test_loaded_text_stays_text(graph, tmp_path):
         assert "[bold]<script>" in shown and "\x1b" not in shown
     (row,) = csv.DictReader(io.StringIO(run("evidence", *names[:2], "--output", "csv").stdout))
     assert (row["predicate"], row["object"], row["sentence"]) == ("A_B", "'=1+1", "'@SUM(1) [/i]")
+
+
+def test_a_warm_start_keeps_vectors_near_their_last_place(loaded, tmp_path):
+    with pytest.raises(LbdgraphError, match="--warm-start needs LINE vectors"):
+        loaded.build("line", warm_start=True)
+    loaded.build("line", order=1, metric="llr", dimensions=32)
+    ids, before = loaded.vectors("line")
+    loaded.load(write_table(tmp_path / "new.tsv", "a b year", [("c004", "a newcomer", 2020)]))
+    loaded.build("line", warm_start=True, seed=1)
+    after = dict(zip(*loaded.vectors("line")))
+    assert np.mean([after[id_] @ vector for id_, vector in zip(ids, before)]) > 0.5
+    assert after["a newcomer"] @ after["c004"] > 0.3

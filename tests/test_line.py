@@ -56,7 +56,9 @@ def study(tmp_path_factory):
 @pytest.mark.parametrize("threads", [1, 4])
 def test_each_order_puts_a_topic_together(study, threads):
     vectors = train(
-        study.snapshot, study.weights("jaccard"), LineSettings(100, 300_000, threads=threads)
+        study.snapshot,
+        study.weights("jaccard"),
+        LineSettings(100, samples=300_000, threads=threads),
     ).vectors
     assert np.linalg.norm(vectors, axis=1) == pytest.approx(1, abs=1e-5)
     topics = np.array([int(id_[1:]) % 3 for id_ in ids_of(study)])

@@ -6,11 +6,11 @@ from typer import Argument, Context, Option
 
 from lbdgraph.cli.options import Format, GraphName, opened, taking
 from lbdgraph.cli.output import Output, show, table
-from lbdgraph.options import LineChanges, ModelChanges, PsiChanges
+from lbdgraph.options import LineChanges, ModelChanges, PsiChanges, RankerChanges
 from lbdgraph.results import Built, Rows
 
 
-@taking(ModelChanges, PsiChanges, LineChanges)
+@taking(ModelChanges, PsiChanges, LineChanges, RankerChanges)
 def build(
     context: Context,
     model: Annotated[str | None, Argument(help="psi, line or ranker; all if left out.")] = None,

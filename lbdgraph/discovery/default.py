@@ -30,6 +30,8 @@ class Blend:
 
 
 class DefaultScorer(Scorer):
+    trained = True
+
     def __init__(self, study: Study, name: str, method: Method) -> None:
         super().__init__(study, name, method)
         self._along_paths = {
@@ -58,8 +60,8 @@ class DefaultScorer(Scorer):
             return [f"The signals were weighed on the links that formed after {self._blend.year}."]
         return ["This graph has too few dated links to learn from, so the signals count equally."]
 
-    def prepare(self) -> None:
-        _ = self._blend
+    def prepare(self, mode: str) -> None:
+        _ = self._blend if mode == "open" else self._ranker
 
     def signals(self, source: int, candidates: Indices) -> dict[str, Scores]:
         return {

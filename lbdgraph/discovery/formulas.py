@@ -13,20 +13,28 @@ class LinkScorer(Scorer):
 
     def __init__(self, study: Study, name: str, method: Method) -> None:
         super().__init__(study, name, method)
-        self._weights = study.weights(name)[:, None]
-        self._aggregator = AGGREGATORS.index(method.aggregate)
+        self.weights = study.weights(name)
 
     @property
     def label(self) -> str:
         return f"{self.name}, {self.method.aggregate}, {self.method.accumulate}"
 
     def targets(self, source: int, candidates: Indices) -> Scored:
-        scores = path_scores(self.snapshot, self._weights, source, candidates)
-        return Scored(scores[:, ACCUMULATORS.index(self.method.accumulate), self._aggregator, 0])
+        scores = path_scores(self.snapshot, self.weights[:, None], source, candidates)
+        return Scored(
+            scores[
+                :,
+                ACCUMULATORS.index(self.method.accumulate),
+                AGGREGATORS.index(self.method.aggregate),
+                0,
+            ]
+        )
 
     def paths(self, source: int, intermediates: Indices, target: int) -> Scored:
-        scores = intermediate_scores(self.snapshot, self._weights, source, intermediates, target)
-        return Scored(scores[:, self._aggregator, 0])
+        scores = intermediate_scores(
+            self.snapshot, self.weights[:, None], source, intermediates, target
+        )
+        return Scored(scores[:, AGGREGATORS.index(self.method.aggregate), 0])
 
 
 def jaccard(study: Study) -> LinkScorer:
@@ -34,6 +42,8 @@ def jaccard(study: Study) -> LinkScorer:
 
 
 class TopologyScorer(Scorer):
+    modes = ("open",)
+
     def targets(self, source: int, candidates: Indices) -> Scored:
         return Scored(TOPOLOGY[self.name](self.snapshot, source)[candidates])
 

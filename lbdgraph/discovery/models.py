@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from lbdgraph.discovery.registry import make_scorer
 from lbdgraph.discovery.study import ModelSettings, Study
 from lbdgraph.errors import LbdgraphError, one_of
-from lbdgraph.options import flag
+from lbdgraph.options import Method, flag
+from lbdgraph.progress import ignore
 from lbdgraph.psi.settings import SPACES
 from lbdgraph.results import Built
 from lbdgraph.store import State, Store, Writer, read_state, vectors
@@ -55,10 +56,10 @@ def changed(study: Study, kinds: list[str], changes: dict[str, Any], reset: bool
     return replace(study, settings=settings)
 
 
-def build(study: Study, kind: str) -> Built:
+def build(study: Study, kind: str, device: str = "auto") -> Built:
     if kind == "ranker":
-        make_scorer(study, "default").prepare()
-        make_scorer(study, "cd-2")
+        for mode in ("open", "closed"):
+            make_scorer(study, "default", Method(device=device)).prepare(mode)
     else:
         vectors_of(study, kind)
     return Built(kind, len(study.snapshot), _plain(_of(study.settings, kind)))
@@ -101,6 +102,18 @@ def store(writer: Writer, study: Study, built: Built, graph_version: str) -> Non
                 vectors.put_psi(writer, kind, having, values, advance)
 
 
+def warmed(study: Study, store: Store, state: State) -> Study:
+    """One whose LINE starts from the vectors on the nodes."""
+    settings, stored = study.settings.line, state.models.get("line")
+    if not stored or any(
+        stored.settings[name] != getattr(settings, name) for name in ("dimensions", "order")
+    ):
+        raise LbdgraphError("--warm-start needs LINE vectors of that width and order on the nodes.")
+    start = np.zeros((len(study.snapshot), settings.dimensions), np.float32)
+    vectors.read_into(start, store, "line", study.ids(), ignore)
+    return replace(study, warm_start=start)
+
+
 def recalling(store: Store, state: State) -> Callable[[Study, str, Any], NDArray[Any] | None]:
     def recall(study: Study, kind: str, settings: Any) -> NDArray[Any] | None:
         wanted = _plain(settings)
@@ -108,7 +121,7 @@ def recalling(store: Store, state: State) -> Callable[[Study, str, Any], NDArray
             wanted["hold_out"] = state.models[kind].settings["hold_out"]
         if not is_stored(state, kind, wanted):
             return None
-        ids = study.evidence.concepts["id"].take(study.snapshot.members).to_pylist()
+        ids = study.ids()
         if kind == "line":
             found: NDArray[Any] = np.zeros((len(ids), settings.dimensions), np.float32)
         else:

@@ -2,7 +2,7 @@
 
 from lbdgraph.discovery.default import DefaultScorer
 from lbdgraph.discovery.formulas import LinkScorer, TopologyScorer
-from lbdgraph.discovery.neural import Cd2Scorer
+from lbdgraph.discovery.neural import Cd2Scorer, LinkClassifier, Od2Scorer
 from lbdgraph.discovery.scorer import Scorer
 from lbdgraph.discovery.similarity import LineScorer, PsiScorer
 from lbdgraph.discovery.study import Study
@@ -17,7 +17,10 @@ SCORERS: dict[str, type[Scorer]] = {
     **dict.fromkeys(TOPOLOGY, TopologyScorer),
     "line": LineScorer,
     "psi": PsiScorer,
+    "cd-1": LinkClassifier,
     "cd-2": Cd2Scorer,
+    "od-1": LinkClassifier,
+    "od-2": Od2Scorer,
 }
 
 

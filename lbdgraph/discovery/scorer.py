@@ -29,6 +29,8 @@ class Routes:
 class Scorer:
     """Making one builds what it needs. After that it may be called from several threads."""
 
+    modes: tuple[str, ...] = ("open", "closed")
+    trained = False  # so another seed gives other scores
     relation: str | None = None  # the predicate that its answers are known by; else any link
 
     def __init__(self, study: Study, name: str, method: Method) -> None:
@@ -43,8 +45,8 @@ class Scorer:
         """What a reader of its open discoveries should know."""
         return []
 
-    def prepare(self) -> None:
-        """Build ahead what only `targets` needs."""
+    def prepare(self, mode: str) -> None:
+        """Build ahead what only open or only closed discovery needs."""
 
     def known(self, source: int) -> Indices:
         return self.snapshot.neighbours_of(source)

@@ -9,6 +9,8 @@ from lbdgraph.options import Method
 
 
 class SimilarityScorer(Scorer):
+    trained = True
+
     def paths(self, source: int, intermediates: Indices, target: int) -> Scored:
         """A path is as good as its intermediate is like the further of its ends."""
         return Scored(

@@ -12,13 +12,14 @@ from lbdgraph.analogy.weights import AnalogySettings
 from lbdgraph.arrays import Mask, Scores, Vectors, Words
 from lbdgraph.cache import Cache
 from lbdgraph.discovery import names
+from lbdgraph.errors import one_of
 from lbdgraph.line import training as line
 from lbdgraph.line.training import Embedding, LineSettings
 from lbdgraph.progress import Progress, silent
 from lbdgraph.psi.encoding import SemanticVectors, encode
 from lbdgraph.psi.settings import SPACES, PsiSettings
 from lbdgraph.rankers.settings import RankerSettings
-from lbdgraph.scorers.metrics import LinkWeights, link_weights
+from lbdgraph.scorers.metrics import METRICS, LinkWeights, link_weights, with_ready_made
 from lbdgraph.snapshot.cut import cut
 from lbdgraph.snapshot.evidence import Evidence
 from lbdgraph.snapshot.predications import Predications
@@ -35,6 +36,14 @@ class ModelSettings:
     analogy: AnalogySettings = field(default_factory=AnalogySettings)
 
 
+@dataclass(frozen=True)
+class Development:
+    """Later links that an evaluation offers to choose epochs by, and will not judge on."""
+
+    key: str
+    merit: Callable[[Any], float]  # of a scorer
+
+
 @dataclass(frozen=True, eq=False)
 class Study:
     """Scorers see the graph only through its snapshot, which is what keeps later years out."""
@@ -48,6 +57,22 @@ class Study:
     # The vectors on the nodes, if they are of this kind, these settings and this graph version.
     recall: Callable[["Study", str, Any], NDArray[Any] | None] = lambda study, kind, settings: None
     withheld: Mask | None = None  # statements that an evaluation keeps from analogy
+    warm_start: Vectors | None = None
+    development: Development | None = None
+
+    @property
+    def graph_version(self) -> str:
+        return self.cache.folder.name
+
+    def reseeded(self, run: int) -> "Study":
+        """All that is trained or drawn at random, with the seeds of another run."""
+        old = self.settings
+        psi = {space: replace(one, seed=one.seed + run) for space, one in old.psi.items()}
+        line, ranker = (
+            replace(old.line, seed=old.line.seed + run),
+            replace(old.ranker, seed=old.ranker.seed + run),
+        )
+        return replace(self, settings=replace(old, line=line, psi=psi, ranker=ranker))
 
     def at(self, as_of: int | None) -> "Study":
         return replace(self, as_of=as_of)
@@ -57,6 +82,9 @@ class Study:
 
     def job(self, doing: str) -> str:
         return doing if self.as_of is None else f"{doing} as of {self.as_of}"
+
+    def ids(self) -> list[str]:
+        return self.evidence.concepts["id"].take(self.snapshot.members).to_pylist()
 
     def of_types(self, types: Iterable[str]) -> Mask:
         return names.of_types(self.evidence, types)[self.snapshot.members]
@@ -74,24 +102,41 @@ class Study:
         whole = Predications.of(self.snapshot)
         return whole if self.withheld is None else whole.without(self.withheld)
 
+    @cached_property
+    def metrics(self) -> list[str]:
+        """A graph of ready-made weights has only the metrics that came with it."""
+        given = self.evidence.weights["metric"].unique().to_pylist()
+        return [metric for metric in METRICS if metric in given or not given]
+
     def weights(self, metric: str) -> Scores:
-        return self.cache.get(
-            LinkWeights, self.key(metric), lambda: link_weights(self.snapshot, metric)
-        ).values
+        def build() -> LinkWeights:
+            one_of(self.metrics, metric, "ready-made weight")
+            return with_ready_made(
+                link_weights(self.snapshot, metric), self.snapshot, self.evidence.weights, metric
+            )
+
+        return self.cache.get(LinkWeights, self.key(metric), build).values
 
     @cached_property
-    def line(self) -> Vectors:
+    def embedding(self) -> Embedding:
         settings = self.settings.line
 
         def build() -> Embedding:
             if (stored := self._recalled("line", settings)) is not None:
-                return Embedding(stored)
+                return Embedding.of(stored)
+            start = self.warm_start if self._is_whole else None  # it knows of later years
             with self.progress(
                 self.job("Training LINE"), settings.samples_for(self.snapshot)
             ) as advance:
-                return line.train(self.snapshot, self.weights("jaccard"), settings, advance)
+                return line.train(
+                    self.snapshot, self.weights(settings.metric), settings, advance, start
+                )
 
-        return self.cache.get(Embedding, self.key(settings), build).vectors
+        return self.cache.get(Embedding, self.key(settings), build)
+
+    @property
+    def line(self) -> Vectors:
+        return self.embedding.vectors
 
     def encoded(self, space: str) -> Predications:
         """The predications that go into PSI."""
@@ -117,6 +162,9 @@ class Study:
             None if self.withheld is None else hashlib.sha256(self.withheld.tobytes()).hexdigest()
         )
 
+    @property
+    def _is_whole(self) -> bool:
+        return self.key() == (None, "all", None)
+
     def _recalled(self, kind: str, settings: object) -> NDArray[Any] | None:
-        is_whole = self.key() == (None, "all", None)
-        return self.recall(self, kind, settings) if is_whole else None
+        return self.recall(self, kind, settings) if self._is_whole else None

@@ -11,26 +11,25 @@ from lbdgraph import lists
 from lbdgraph.arrays import NONE
 from lbdgraph.discovery import answers, names
 from lbdgraph.discovery.cues import relation_of
-from lbdgraph.discovery.registry import make_scorer
 from lbdgraph.discovery.study import Study
 from lbdgraph.errors import LbdgraphError
-from lbdgraph.evaluation import held_out, time_slice
-from lbdgraph.options import Cues, HeldOut, Judging, Method, Scope, given, split
+from lbdgraph.evaluation import cases, held_out, time_slice
+from lbdgraph.options import Cues, HeldOut, Judging, Method, Scope, TimeSlice, given, split
 from lbdgraph.results import Rows
-from lbdgraph.scorers.future import Future
 
 
 @dataclass(frozen=True)
 class Experiment:
     scope: Scope
     judging: Judging
+    time_slice: TimeSlice
     method: Method
     cues: Cues
     held_out: HeldOut
 
     @classmethod
     def of(cls, options: Mapping[str, Any]) -> "Experiment":
-        return cls(*split(options, Scope, Judging, Method, Cues, HeldOut))
+        return cls(*split(options, Scope, Judging, TimeSlice, Method, Cues, HeldOut))
 
 
 def run(study: Study, experiment: Experiment) -> Rows[Any]:
@@ -39,24 +38,32 @@ def run(study: Study, experiment: Experiment) -> Rows[Any]:
         from lbdgraph.report import plots  # matplotlib is slow to import
 
         plots.check(plot)
+    rows: Rows[Any]
+    judging, options = experiment.judging, experiment.time_slice
     if experiment.cues.relation is not None or experiment.cues.cues is not None:
+        for stray in given(options):
+            raise LbdgraphError(f"{stray} does not go with --relation.")
         rows = _held_out(study, experiment)
-        if plot:
-            plots.rediscovery(rows, plot)
-        return rows
-    for stray in given(experiment.cues, experiment.held_out):
-        raise LbdgraphError(f"{stray} needs a --relation to hold out.")
-    if study.as_of is None:
-        raise LbdgraphError("Say what to judge by: --as-of YEAR, or --relation PREDICATE.")
-    future = Future.between(study.snapshot, study.at(None).snapshot)
-    queries = time_slice.queries_of(
-        study, future, experiment.judging.sample, experiment.judging.seed
-    )
-    scorers = [
-        make_scorer(study, name, experiment.method)
-        for name in experiment.judging.scorer or ["default"]
-    ]
-    return Rows(time_slice.evaluate(study, future, queries, scorers), answers.left_out(study))
+    elif strays := given(experiment.cues, experiment.held_out):
+        raise LbdgraphError(f"{strays[0]} needs a --relation to hold out.")
+    elif options.cases is not None:
+        if study.as_of or options.closed or options.half or judging.sample:
+            raise LbdgraphError(
+                "Each case has its own year and kind: "
+                "give --cases without --as-of, --closed, --half or --sample."
+            )
+        rows = cases.evaluate(study, options.cases, judging.scorer, experiment.method, options.runs)
+    elif study.as_of is not None:
+        rows = Rows(
+            time_slice.evaluate(study, judging, options, experiment.method), answers.left_out(study)
+        )
+    else:
+        raise LbdgraphError(
+            "Say what to judge by: --as-of YEAR, --cases FILE or --relation PREDICATE."
+        )
+    if plot:
+        plots.draw(rows, plot)
+    return rows
 
 
 def _held_out(study: Study, experiment: Experiment) -> Rows[held_out.Rediscovery]:

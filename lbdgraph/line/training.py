@@ -1,5 +1,6 @@
 """Train LINE by edge sampling, each order apart."""
 
+import hashlib
 import math
 from dataclasses import dataclass
 from functools import partial
@@ -7,16 +8,18 @@ from functools import partial
 import numpy as np
 
 from lbdgraph.arrays import Indices, Scores, Vectors, threaded
-from lbdgraph.errors import LbdgraphError, at_least
+from lbdgraph.errors import LbdgraphError, at_least, one_of
 from lbdgraph.intrinsics import prefetch, random_word
 from lbdgraph.kernels import fast_kernel
 from lbdgraph.line.sampling import AliasTable, alias_table, draw
 from lbdgraph.progress import Advance, ignore
+from lbdgraph.scorers.metrics import METRICS
 from lbdgraph.snapshot.snapshot import Snapshot
 
 NEGATIVES = 5
 RATE = 0.025
 SAMPLES_A_LINK = 100
+WARM_SHARE, WARM_LENGTH = 0.25, 2.5  # of the samples; about what training makes of a vector
 _ROUND = 1 << 20  # samples between reports of progress
 _BLOCK = 256  # samples drawn ahead, so that their rows can be prefetched
 _LANES = 32  # rows are padded with zeros to a multiple, which spares the kernel a scalar tail
@@ -25,6 +28,8 @@ _LANES = 32  # rows are padded with zeros to a multiple, which spares the kernel
 @dataclass(frozen=True)
 class LineSettings:
     dimensions: int = 128  # in all
+    metric: str = "jaccard"
+    order: str = "both"  # or "1", or "2"
     samples: int | None = None  # for each order
     seed: int = 0
     # One thread for each order is exactly repeatable. More share vectors without locks.
@@ -33,6 +38,7 @@ class LineSettings:
     def __post_init__(self) -> None:
         at_least(1, samples=self.samples, threads=self.threads)
         at_least(0, seed=self.seed)
+        object.__setattr__(self, "metric", one_of(METRICS, self.metric, "link metric"))
         if self.dimensions % 2 or not 0 < self.dimensions <= 4096:
             raise LbdgraphError(
                 "LINE's --dimensions is even, and at most 4,096: a vector index's limit."
@@ -43,29 +49,48 @@ class LineSettings:
         return self.samples or min(max(SAMPLES_A_LINK * links, min(2000 * links, 2_000_000)), 10**9)
 
 
+PAPER = LineSettings(dimensions=100, samples=10**9)
+
+
 @dataclass(frozen=True, eq=False)
 class Embedding:
     vectors: Vectors  # (concepts, dimensions) of unit length; zero for a concept with no link
+    digest: str
+
+    @classmethod
+    def of(cls, vectors: Vectors) -> "Embedding":
+        return cls(vectors, hashlib.sha256(vectors.tobytes()).hexdigest()[:16])
 
 
 def train(
-    snapshot: Snapshot, weights: Scores, settings: LineSettings, advance: Advance = ignore
+    snapshot: Snapshot,
+    weights: Scores,
+    settings: LineSettings,
+    advance: Advance = ignore,
+    start: Vectors | None = None,
 ) -> Embedding:
-    """`advance` counts the samples of one order."""
+    """`advance` counts the samples of one order. The rows of `start` that are zero start cold."""
     if len(weights) == 0:
-        return Embedding(np.zeros((len(snapshot), settings.dimensions), np.float32))
+        return Embedding.of(np.zeros((len(snapshot), settings.dimensions), np.float32))
     weights = np.maximum(weights, 1e-3 * weights[weights > 0].min(initial=1))
     ends = np.stack([snapshot.owners, snapshot.neighbours], axis=1)
     noise = np.bincount(snapshot.owners, weights, len(snapshot)).astype(np.float64) ** 0.75
     descend = partial(_descend, ends, alias_table(weights), alias_table(noise))
 
-    random, width = np.random.default_rng(settings.seed), settings.dimensions // 2
-    first, second, contexts = (_rows(len(snapshot), width) for _ in range(3))
-    for vertices in (first, second):
+    random, orders = np.random.default_rng(settings.seed), []
+    wanted = ["1", "2"] if settings.order == "both" else [settings.order]
+    width, total = settings.dimensions // len(wanted), settings.samples_for(snapshot)
+    for position, order in enumerate(wanted):
+        vertices = _rows(len(snapshot), width)
         vertices[:, :width] = (random.random((len(snapshot), width), np.float32) - 0.5) / width
-    orders = [(first, first), (second, contexts)]
+        if start is not None:
+            warm = start.any(axis=1)
+            vertices[warm, :width] = WARM_LENGTH * _unit(start[warm, position * width :][:, :width])
+        orders.append((vertices, vertices if order == "1" else _rows(len(snapshot), width)))
+    if start is not None and settings.samples is None:
+        total = int(total * WARM_SHARE)
 
-    total, workers = settings.samples_for(snapshot), max(settings.threads // len(orders), 1)
+    workers = max(settings.threads // 2, 1)
     for done in range(0, total, _ROUND * workers):
         samples = min(_ROUND * workers, total - done)
         rates = RATE * (1 - done / total), RATE * (1 - (done + samples) / total)
@@ -79,7 +104,7 @@ def train(
 
     vectors = _unit(np.hstack([_unit(vertices[:, :width]) for vertices, _ in orders]))
     vectors[snapshot.degrees == 0] = 0
-    return Embedding(vectors)
+    return Embedding.of(vectors)
 
 
 def _rows(count: int, width: int) -> Vectors:

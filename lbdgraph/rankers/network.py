@@ -7,6 +7,7 @@ in torch and answers in numpy.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -23,7 +24,6 @@ _FOLDS: dict[str, Callable[[Array, Array], Array]] = {
     "weighted-l1": lambda x, y: abs(x - y),
     "weighted-l2": lambda x, y: (x - y) ** 2,
 }
-COMBINATIONS = ("concatenate", *_FOLDS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,8 @@ class Network:
     """Trained weights. There are none if the graph had nothing to teach."""
 
     weights: dict[str, Vectors]
+    embedding: str  # the digest of the vectors that it reads
+    graph_version: str
 
 
 def combine(vectors: Array, nodes: Array, how: str) -> Array:
@@ -45,7 +47,7 @@ def mlp_weights(
     name: str, widths: Sequence[int], random: np.random.Generator
 ) -> dict[str, Vectors]:
     weights = {}
-    for layer, (inputs, outputs) in enumerate(zip(widths, widths[1:])):  # noqa: RUF007
+    for layer, (inputs, outputs) in enumerate(pairwise(widths)):
         bound = inputs**-0.5
         weights[f"{name}.{layer}.weight"] = random.uniform(-bound, bound, (inputs, outputs)).astype(
             np.float32
@@ -63,6 +65,10 @@ def mlp(weights: Weights, name: str, x: Array) -> Array:
         ]
         layer += 1
     return x
+
+
+def zeros(like: Array, shape: tuple[int, ...]) -> Array:
+    return np.zeros(shape, like.dtype) if isinstance(like, np.ndarray) else like.new_zeros(shape)
 
 
 def relu(x: Array) -> Array:

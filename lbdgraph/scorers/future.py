@@ -2,20 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from lbdgraph.arrays import Indices, Offsets, offsets_of
+from lbdgraph.arrays import NONE, Indices, Offsets, Years, offsets_of, ragged_rows
 from lbdgraph.scorers.topology import two_hop_candidates
-from lbdgraph.snapshot.evidence import UNDATED
+from lbdgraph.snapshot.evidence import CROWD, UNDATED, Evidence
 from lbdgraph.snapshot.snapshot import Snapshot
+
+HALVES = ("development", "test")
 
 
 @dataclass(frozen=True, eq=False)
 class Query:
     source: int
     candidates: Indices
-    gold: Offsets  # the positions of the candidates that it gained
+    gold: Offsets  # positions among the candidates
+    target: int | None = None  # in closed discovery
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,16 +29,19 @@ class Future:
     snapshot: Snapshot
     offsets: Offsets
     gained: Indices
+    years: Years  # in step with `gained`
 
     @classmethod
-    def between(cls, earlier: Snapshot, later: Snapshot) -> "Future":
+    def between(cls, earlier: Snapshot, later: Snapshot, half: str | None = None) -> "Future":
         assert earlier.as_of is not None
-        number = np.full(len(later), -1, np.int32)
-        number[np.searchsorted(later.members, earlier.members)] = np.arange(len(earlier))
-        new = (later.first_years > earlier.as_of) & (later.first_years != UNDATED)
-        owners, gained = number[later.owners[new]], number[later.neighbours[new]]
-        known = (owners >= 0) & (gained >= 0)
-        return cls(earlier, offsets_of(owners[known], len(earlier)), gained[known])
+        number = earlier.positions(later.members)
+        new = np.flatnonzero((later.first_years > earlier.as_of) & (later.first_years != UNDATED))
+        ones, others = later.owners[new], later.neighbours[new]
+        kept = (number[ones] != NONE) & (number[others] != NONE)
+        if half:  # by a bit of the ids' hashes, so that a link stays in its half whatever is loaded
+            kept &= (later.keys[ones] + later.keys[others]) >> np.uint64(63) == HALVES.index(half)
+        offsets = offsets_of(number[ones[kept]], len(earlier))
+        return cls(earlier, offsets, number[others[kept]], later.first_years[new[kept]])
 
     def query(self, source: int) -> Query:
         candidates = two_hop_candidates(self.snapshot, source)
@@ -46,3 +53,54 @@ class Future:
         """Those of the concepts that gain a link to one of their candidates, in a random order."""
         sources = np.random.default_rng(seed).permutation(np.flatnonzero(np.diff(self.offsets)))
         return (query for query in map(self.query, sources.tolist()) if len(query.gold))
+
+    def closed_queries(self, evidence: Evidence, seed: int) -> Iterator[Query]:
+        """The pairs that gain a link, in a random order.
+
+        The gold is the intermediates that the link's first documents speak of too. A pair with no
+        gold, or nothing else, is passed over.
+        """
+        owners = np.repeat(np.arange(len(self.snapshot)), np.diff(self.offsets))
+        documents = _LaterDocuments(evidence, self.snapshot)
+        for slot in np.random.default_rng(seed).permutation(np.flatnonzero(owners < self.gained)):
+            source, target = int(owners[slot]), int(self.gained[slot])
+            intermediates = self.snapshot.intermediates(source, target)
+            if len(intermediates) > 1:
+                beside = documents.concepts_beside(source, target, int(self.years[slot]))
+                gold = np.flatnonzero(np.isin(intermediates, beside))
+                if 0 < len(gold) < len(intermediates):
+                    yield Query(source, intermediates, gold, target)
+
+
+@dataclass(frozen=True, eq=False)
+class _LaterDocuments:
+    """Which of a snapshot's concepts each later document holds. Large screens explain nothing."""
+
+    evidence: Evidence
+    snapshot: Snapshot
+
+    @cached_property
+    def _holding(self) -> tuple[Offsets, Indices, Offsets, Indices]:
+        evidence, stated = self.evidence, self.evidence.predications
+        concepts, documents = np.hstack([stated[[0, 3]], stated[[2, 3]], evidence.mentions[:2]])
+        later = (evidence.years > (self.snapshot.as_of or 0)) & ~evidence.retracted
+        pairs = np.unique((documents.astype(np.int64) << 32 | concepts)[later[documents]])
+        documents, concepts = (
+            (pairs >> 32).astype(np.int32),
+            self.snapshot.positions(pairs.astype(np.int32)),
+        )
+        kept = (np.bincount(documents)[documents] <= CROWD) & (concepts != NONE)
+        documents, concepts = documents[kept], concepts[kept]
+        by_concept = documents[np.argsort(concepts, kind="stable")]
+        return (
+            offsets_of(documents, len(later)),
+            concepts,
+            offsets_of(concepts, len(self.snapshot)),
+            by_concept,
+        )
+
+    def concepts_beside(self, one: int, other: int, year: int) -> Indices:
+        starts, concepts, offsets, documents = self._holding
+        ones, others = (documents[offsets[end] : offsets[end + 1]] for end in (one, other))
+        shared = np.intersect1d(ones, others, assume_unique=True)
+        return concepts[ragged_rows(starts, shared[self.evidence.years[shared] == year])]

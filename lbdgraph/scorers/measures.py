@@ -19,6 +19,9 @@ class Measures:
     map: float
 
 
+MR, MRR, R_PRECISION, MAP = range(4)
+
+
 def measure(scores: Scores, gold: Offsets) -> Scores:
     """(scorers, candidates), positions of the gold -> (scorers, measures)."""
     return _measure(np.ascontiguousarray(scores).round(DECIMALS), gold)
@@ -51,8 +54,8 @@ def _measure(scores: Scores, gold: Offsets) -> Scores:
             for other in gold:
                 gold_level += row[other] >= score
             rank = (above + 1 + level) // 2
-            totals[scorer, 0] += rank
-            totals[scorer, 1] += 100 / rank
-            totals[scorer, 2] += 100 * (rank <= len(gold))
-            totals[scorer, 3] += 100 * gold_level / level
+            totals[scorer, MR] += rank
+            totals[scorer, MRR] += 100 / rank
+            totals[scorer, R_PRECISION] += 100 * (rank <= len(gold))
+            totals[scorer, MAP] += 100 * gold_level / level
     return totals / len(gold)

@@ -4,9 +4,12 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from lbdgraph.arrays import Indices, Offsets, Scores
 from lbdgraph.kernels import kernel
+from lbdgraph.snapshot.evidence import last_year
 from lbdgraph.snapshot.snapshot import Snapshot
 
 METRICS = ("count", "doc-count", "jaccard", "scp", "npmi", "chi2", "t-test", "llr")
@@ -22,6 +25,26 @@ def link_weights(snapshot: Snapshot, metric: str) -> LinkWeights:
     together = snapshot.documents if metric == "doc-count" else snapshot.together
     arrays = snapshot.offsets, snapshot.neighbours, together, snapshot.occurrences
     return LinkWeights(_weigh(METRICS.index(metric), *arrays, float(snapshot.contexts)))
+
+
+def with_ready_made(
+    weights: LinkWeights, snapshot: Snapshot, given: pa.Table, metric: str
+) -> LinkWeights:
+    """Replace the weights of the links that came with their own, one for each year."""
+    given = given.filter(pc.equal(given["metric"], metric)).combine_chunks()
+    if not len(given):
+        return weights
+    ones, others = (snapshot.positions(given[end].to_numpy()) for end in ("one", "other"))
+    series = given["by_year"].chunk(0)
+    offsets, age = (
+        series.offsets.to_numpy(),
+        last_year(snapshot.as_of) - given["year"].to_numpy().astype(int),
+    )
+    found = series.values.to_numpy()[offsets[:-1] + age.clip(0, np.diff(offsets) - 1)]
+    values = np.append(weights.values, 0)  # the last takes those that are no link yet
+    for slots in (snapshot.find(ones, others), snapshot.find(others, ones)):
+        values[slots[age >= 0]] = found[age >= 0]
+    return LinkWeights(values[:-1])
 
 
 @kernel

@@ -31,6 +31,7 @@ class Evidence:
     mentions: Indices  # (3, rows) concept, document, sentence; by context
     mentioning: Indices  # each concept's documents that make co-occurrences, ascending
     mentioning_offsets: Offsets  # (concepts + 1,)
+    weights: pa.Table  # ready-made: one, other, metric, year, by_year (from that year on)
 
     def co_mentions(self, one: int, other: int, as_of: int | None) -> Indices:
         """The documents in which two concepts co-occur, oldest first."""

@@ -59,10 +59,29 @@ class Snapshot:
             self.neighbours_of(source), self.neighbours_of(target), assume_unique=True
         )
 
-    def linked(self, ones: Indices, others: Indices) -> Mask:
-        pairs = self.owners.astype(np.int64) << 32 | self.neighbours
+    def departures(self, source: int) -> Offsets:
+        """The slots of the links by which paths may leave a concept."""
+        return np.arange(*self.offsets[source : source + 2])
+
+    def find(self, ones: Indices, others: Indices) -> Offsets:
+        """The slot of each pair's link, or NONE."""
         wanted = ones.astype(np.int64) << 32 | others
-        return np.append(pairs, -1)[np.searchsorted(pairs, wanted)] == wanted
+        slots = np.searchsorted(self._pairs, wanted)
+        return np.where(self._pairs[slots] == wanted, slots, NONE)
+
+    def linked(self, ones: Indices, others: Indices) -> Mask:
+        return self.find(ones, others) != NONE
+
+    @cached_property
+    def reverse(self) -> Offsets:
+        """(2 * links,) the slot of the same link from its other end."""
+        return np.argsort(self.neighbours, kind="stable")
+
+    @cached_property
+    def _pairs(self) -> Offsets:
+        return np.append(
+            self.owners.astype(np.int64) << 32 | self.neighbours, np.iinfo(np.int64).max
+        )
 
     def first_year(self, member: int, other: int) -> int | None:
         """When two concepts of the whole graph were first linked (perhaps UNDATED), if they are."""

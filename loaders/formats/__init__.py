@@ -6,7 +6,7 @@ from typing import Protocol
 from lbdgraph.errors import InputError, one_of
 from lbdgraph.inputs import Input, open_inputs
 from lbdgraph.loaders.claims import BatchWriter
-from lbdgraph.loaders.formats import biogrid, table
+from lbdgraph.loaders.formats import biogrid, lion, table
 from lbdgraph.loaders.formats.options import ReadOptions
 
 
@@ -15,7 +15,11 @@ class Reader(Protocol):
     def read(self, file: Input, options: ReadOptions, batch: BatchWriter) -> None: ...
 
 
-READERS: dict[str, Reader] = {"biogrid": biogrid, "table": table}  # tried in this order
+READERS: dict[str, Reader] = {
+    "biogrid": biogrid,
+    "lion": lion,
+    "table": table,
+}  # tried in this order
 
 
 def read_file(path: Path, options: ReadOptions, batch: BatchWriter) -> list[str]:
