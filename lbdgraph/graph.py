@@ -1,10 +1,8 @@
 """The Python API: a method for each command."""
 
-import os
-from collections.abc import Mapping
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from numpy.typing import NDArray
 
@@ -15,24 +13,24 @@ from lbdgraph.discovery.study import Study
 from lbdgraph.errors import LbdgraphError, at_least, one_of
 from lbdgraph.login import Login
 from lbdgraph.options import (
+    Fetching,
+    File,
     LineChanges,
     ModelChanges,
     Names,
     PsiChanges,
     RankerChanges,
+    Reading,
     Scope,
     listed,
     split,
 )
 from lbdgraph.progress import Progress, silent
-from lbdgraph.results import Built, Concept, Discovery, EvidenceRow, Rows, Similar, Status
+from lbdgraph.results import Built, Concept, Discovery, EvidenceRow, Loaded, Rows, Similar, Status
 from lbdgraph.server import LocalServer
 from lbdgraph.session import Session
 from lbdgraph.snapshot.evidence import UNDATED
 from lbdgraph.store import Batch, State
-
-if TYPE_CHECKING:
-    from lbdgraph.loaders.ingest import Loaded
 
 
 def connect(
@@ -64,28 +62,50 @@ class Graph:
 
     def load(
         self,
-        *files: str | os.PathLike[str],
+        *files: File,
         name: str | None = None,
-        format: str | None = None,
-        column: Mapping[str, str] | None = None,
-        namespace: str | None = None,
-        symmetric: Names = (),
-    ) -> "Loaded":
-        """Load files and folders as one batch: all of it, or none."""
-        from lbdgraph.loaders.formats.options import ReadOptions
-        from lbdgraph.loaders.ingest import read_batch
+        dry_run: bool = False,
+        build: bool = False,
+        **options: Any,
+    ) -> Loaded:
+        """Load files, folders or a `pubmed` query as one batch: all of it, or none."""
+        from lbdgraph.loaders.loading import load
 
-        options = ReadOptions(format, column or {}, namespace)
-        paths = [Path(file) for file in files]
-        with (
-            read_batch(paths, options, listed(symmetric), self._session.progress) as draft,
-            self._session.writing() as ingest,
-        ):
-            return ingest.load(draft, name)
+        reading, fetching = split(options, Reading, Fetching)
+        loaded = load(
+            self._session, [Path(file) for file in files], name, reading, fetching, dry_run
+        )
+        if build and not dry_run:
+            loaded.notes.append(f"Built: {', '.join(built.model for built in self.build())}.")
+        return loaded
 
-    def batches(self) -> Rows[Batch]:
-        """The finished batches, in the order of loading."""
-        return Rows(self._session.state().batches)
+    def batches(self, name: str | None = None, *, top: int | None = None) -> Rows[Any]:
+        """The finished batches in the order of loading; or what one changed, new links first."""
+        at_least(0, top=top)
+        if name is None:
+            batches = self._session.state().batches
+            return Rows(batches[: top or None], [] if batches else ["There are no batches."])
+        from lbdgraph.loaders.loading import changed_by
+
+        return changed_by(self._session, name, 20 if top is None else top)
+
+    def backup(self, file: File) -> list[Batch]:
+        """Save every batch and the models' settings in a new zip file."""
+        from lbdgraph.loaders.backup import back_up
+
+        return back_up(self._session, Path(file))
+
+    def restore(self, file: File) -> list[Batch]:
+        """Fill this graph, which must be empty, from a backup."""
+        from lbdgraph.loaders.backup import restore
+
+        return restore(self._session, Path(file))
+
+    def export(self, folder: File) -> dict[str, int]:
+        """Write CSV tables that `load` reads back. Returns the rows in each."""
+        from lbdgraph.loaders.export import export
+
+        return export(self._session, Path(folder))
 
     def undo(self, name: str) -> Batch:
         """Take a batch out, and leave the graph as if it had never been loaded."""
@@ -146,7 +166,7 @@ class Graph:
         """What might be linked to `source`; or, given a `target`, through what."""
         question = Question.of(source, target, top, paths, scorer, options)
         return self._session.undisturbed(
-            lambda state: ask(self._session.store, self._study(state, question.scope), question)
+            lambda state, store: ask(store, self._study(state, question.scope), question)
         )
 
     def evidence(self, one: str, other: str, *, top: int = 0, **options: Any) -> Rows[EvidenceRow]:
@@ -154,9 +174,7 @@ class Graph:
         at_least(0, top=top)
         (scope,) = split(options, Scope)
         rows = self._session.undisturbed(
-            lambda state: answers.evidence(
-                self._session.store, self._study(state, scope), one, other
-            )
+            lambda state, store: answers.evidence(store, self._study(state, scope), one, other)
         )
         return Rows(rows[: top or None], rows.notes)
 
@@ -248,8 +266,7 @@ class Graph:
         return Study(
             session.evidence(state),
             session.cache(state),
-            scope.as_of,
-            scope.links,
+            scope,
             models.chosen_settings(state),
             session.progress,
             models.recalling(session.store, state),

@@ -1,11 +1,11 @@
-"""The options of `discover` and `evaluate`, in groups. Python and the command line share them."""
+"""The options of the larger commands, in groups. Python and the command line share them."""
 
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from lbdgraph.errors import at_least, one_of
+from lbdgraph.errors import LbdgraphError, at_least, one_of
 
 Names = str | Iterable[str]
 File = str | os.PathLike[str]
@@ -27,7 +27,9 @@ def option(
 def listed(names: Names | None) -> tuple[str, ...]:
     if isinstance(names, str | os.PathLike):
         return (os.fspath(names),)
-    return tuple(names or ())
+    if isinstance(names, Mapping):
+        return tuple(f"{name}={value}" for name, value in names.items())
+    return (str(names),) if isinstance(names, int) else tuple(map(str, names or ()))
 
 
 @dataclass(frozen=True)
@@ -84,11 +86,59 @@ def given(*groups: Options) -> list[str]:
 
 
 @dataclass(frozen=True)
+class Reading(Options):
+    """How files are read"""
+
+    format: str | None = option(None, "If it is not recognised; a wrong name lists them.", "NAME")
+    column: Mapping[str, str] | tuple[str, ...] = option(
+        (), "Map a header, as in concept=gene.", "OURS=THEIRS"
+    )
+    namespace: str | None = option(None, "The prefix for bare ids, such as NCBIGene.", "PREFIX")
+    symmetric: tuple[str, ...] = option((), "A predicate that has no direction.", "PREDICATE")
+    organism: tuple[str, ...] = option((), "Keep interactions within it: 9606, or human.", "TAXON")
+    skip_bad_rows: bool = option(False, "Load the rest, and write those to a file.")
+
+    def check(self) -> None:
+        if not all("=" in pair for pair in self.column):
+            raise LbdgraphError("--column should look like concept=gene.")
+
+
+@dataclass(frozen=True)
+class Fetching(Options):
+    """What is fetched from NCBI"""
+
+    pubmed: str | None = option(None, "The records of this PubMed query.", "QUERY")
+    annotate: bool = option(False, "Their PubTator3 concepts and relations too.")
+    expand: int = option(0, "And the literatures of this many of their best intermediates.", "N")
+    budget: int = option(50_000, "At most this many records in all.", "N")
+    dates: bool = option(False, "The years of undated PMIDs.")
+
+    def check(self) -> None:
+        at_least(0, expand=self.expand, budget=self.budget)
+        if self.pubmed is None and (stray := [f for f in given(self) if f != "--dates"]):
+            raise LbdgraphError(f"{stray[0]} needs a --pubmed query.")
+
+
+@dataclass(frozen=True)
 class Scope(Options):
     """Which evidence counts"""
 
     as_of: int | None = option(None, "Use only evidence of this year or earlier.", "YEAR")
     links: str = option("all", "What makes a link.", choices=("all", "stated", "co-occurring"))
+    since: int | None = option(None, "Use only evidence of this year or later.", "YEAR")
+    min_evidence: int = option(1, "A step needs this many documents.", "N")
+    predicates: tuple[str, ...] = option((), "A step must have one of these.", "PREDICATE")
+    system: tuple[str, ...] = option((), "Only evidence by this experimental system.", "NAME")
+    species: tuple[str, ...] = option((), "Only evidence in this species.", "TAXON")
+    publication_type: tuple[str, ...] = option((), "Only documents of this type.", "NAME")
+    min_score: float | None = option(None, "Only evidence that its extractor scored so high.", "X")
+
+    def check(self) -> None:
+        at_least(1, min_evidence=self.min_evidence)
+
+    @property
+    def unfiltered(self) -> "Scope":
+        return Scope(self.as_of, self.links)
 
 
 @dataclass(frozen=True)

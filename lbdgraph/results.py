@@ -117,6 +117,26 @@ class EvidenceRow:
 
 
 @dataclass(frozen=True)
+class Loaded:
+    batch: str | None  # None if there was nothing to load
+    read: dict[str, int] = field(default_factory=dict)  # as the files count
+    added: dict[str, int] = field(default_factory=dict)  # repeats count once
+    had: dict[str, int] = field(default_factory=dict)  # in other batches
+    skipped: dict[str, int] = field(default_factory=dict)  # by reason
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Change:
+    change: str
+    subject: str
+    predicate: str | None
+    object: str | None
+    year: int | None
+    documents: int | None  # more, or fewer
+
+
+@dataclass(frozen=True)
 class Built:
     model: str
     concepts: int

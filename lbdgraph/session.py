@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from lbdgraph import places
@@ -12,7 +13,6 @@ from lbdgraph.progress import Progress
 from lbdgraph.server import LocalServer
 from lbdgraph.snapshot.evidence import Evidence
 from lbdgraph.store import State, Store, read_state, writer_is_alive
-from lbdgraph.store.state import LOADING
 
 if TYPE_CHECKING:
     from lbdgraph.loaders.ingest import Ingest
@@ -57,25 +57,28 @@ class Session:
     def state(self, wait: bool = False) -> State:
         """After clearing any abandoned load. With `wait`, also after any load in progress."""
         if not self.exists():
-            return State(0, [], [], {})
+            return State(0, [], {})
         state = read_state(self.store)
-        showing = any(batch.state == LOADING for batch in state.unfinished)
-        if state.unfinished and ((wait and showing) or not writer_is_alive(self.store)):
+        if state.unfinished and ((wait and state.in_flux) or not writer_is_alive(self.store)):
             with self.writing() as ingest:
                 state = ingest.state()
         return state
 
-    def undisturbed(self, read: Callable[[State], T]) -> T:
-        """Read nodes and relationships, again if a load or undo got in the way."""
+    def undisturbed(self, read: Callable[[State, Store | None], T]) -> T:
+        """Read the last finished graph, again if a load or undo got in the way.
+
+        There is no store to read relationships from while a writer is changing them.
+        """
         while True:
-            state = self.state(wait=True)
+            state = self.state()
+            self.require(state)
             try:
-                answer = read(state)
+                answer = read(state, None if state.in_flux else self.store)
             except Exception:
                 if read_state(self.store).changes == state.changes:
                     raise
             else:
-                if read_state(self.store).changes == state.changes:
+                if state.in_flux or read_state(self.store).changes == state.changes:
                     return answer
 
     def cache(self, state: State) -> Cache:
@@ -84,7 +87,13 @@ class Session:
             self._cache = Cache(folder)
         return self._cache
 
-    def evidence(self, state: State) -> Evidence:
+    def claims(self, state: State) -> list[tuple[str, Path]]:
+        """Each finished batch's name, and the folder of its claims."""
+        from lbdgraph.loaders.sync import claim_folders
+
+        return claim_folders(self.store, state.batches, self._cache_folder) if state.batches else []
+
+    def require(self, state: State) -> None:
         if not state.batches:
             others = [
                 name for name in places.local_graphs() if name != getattr(self.where, "name", None)
@@ -93,6 +102,9 @@ class Session:
             raise LbdgraphError(
                 f"This graph is empty.\nRun `lbdgraph load FILE` or `lbdgraph demo`.{hint}"
             )
+
+    def evidence(self, state: State) -> Evidence:
+        self.require(state)
 
         def build() -> Evidence:
             from lbdgraph.loaders.sync import sync

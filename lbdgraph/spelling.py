@@ -1,6 +1,9 @@
 """One spelling for concept ids, document ids and predicates, however they were written."""
 
 import re
+from collections.abc import Iterable
+
+from lbdgraph.errors import one_of
 
 NEGATED = "NEG_"
 CO_OCCURS = "CO_OCCURS"
@@ -11,10 +14,15 @@ SYMMETRIC = frozenset(
         "ASSOCIATION",
         "COEXISTS_WITH",
         "COMPARED_WITH",
+        "COTREATMENT",
         "COVARIES",
+        "DRUG_INTERACTION",
         "CO_OCCURS_WITH",
         "INTERACTS",
         "INTERACTS_WITH",
+        "NEGATIVE_CORRELATION",
+        "ORTHOLOGOUS_TO",
+        "POSITIVE_CORRELATION",
         "RELATED_TO",
         "RESEMBLES",
         "SAME_AS",
@@ -39,6 +47,12 @@ _PREFIXES = {
     "uniprot": "UniProtKB",
     "uniprotkb": "UniProtKB",
 }
+_TAXA = {
+    "arabidopsis": ["3702"], "cattle": ["9913"], "fly": ["7227"], "human": ["9606"],
+    "mouse": ["10090"], "rat": ["10116"], "worm": ["6239"], "yeast": ["4932", "559292"],
+    "zebrafish": ["7955"],
+}  # fmt: skip
+FORMULA = r"^'*[=+@-]"  # text that a spreadsheet would run, or that looks guarded against that
 # "Gene::10" is not a CURIE, and neither is "Diabetes: type 2".
 CURIE = r"([A-Za-z][\w.]*):([^\s:].*)"
 _CURIE = re.compile(CURIE)
@@ -83,3 +97,19 @@ def predicate(text: str) -> str:
 def column_key(name: str) -> str:
     """One spelling for "Subject Name", "subject_name" and "#subjectName"."""
     return re.sub(r"[\W_]+", "", name).lower()
+
+
+def inert(text: str) -> str:
+    """For a cell of a CSV file. Readers of tables take the apostrophe off again."""
+    return "'" + text if re.match(FORMULA, text) else text
+
+
+def taxa_of(organisms: Iterable[str], strict: bool = True) -> list[str]:
+    """From taxon ids or common names. Unless `strict`, a name also stands for itself."""
+    if not strict:
+        return [taxon for name in organisms for taxon in (name, *_TAXA.get(name.lower(), ()))]
+    return [
+        taxon
+        for name in organisms
+        for taxon in ([name] if name.isdigit() else _TAXA[one_of(_TAXA, name, "organism")])
+    ]

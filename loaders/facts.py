@@ -1,7 +1,7 @@
 """Derive the facts from the claims of a set of batches, in DuckDB."""
 
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
@@ -22,6 +22,9 @@ CREATE TEMP MACRO crowd() AS {CROWD};
 CREATE TEMP MACRO distinct_sorted(xs) AS coalesce(list_sort(list_distinct(xs)), []);
 CREATE TEMP MACRO merged(xs) AS CASE WHEN xs IS NOT NULL THEN
     array_to_string(distinct_sorted(string_split(array_to_string(xs, '|'), '|')), '|') END;
+-- A sentence is known by its words, or else by its id after a character that no text starts with.
+CREATE TEMP MACRO sentence_key(words, id) AS coalesce(ltrim(words, chr(1)), chr(1) || id);
+CREATE TEMP MACRO sentence_words(key) AS CASE WHEN NOT starts_with(key, chr(1)) THEN key END;
 CREATE TEMP MACRO filled(xs, gap) AS CASE WHEN list_count(xs) > 0 THEN
     [coalesce(x, gap) FOR x IN xs] END;
 """
@@ -36,6 +39,8 @@ def scratch_database(folder: Path) -> Iterator[Database]:
         duckdb.connect(config={"temp_directory": spill}) as database,
     ):
         database.execute("SET enable_progress_bar = false; SET preserve_insertion_order = false")
+        database.execute("SET max_expression_depth = 100000")  # a view is a union of every batch
+        database.execute("SET arrow_large_buffer_size = true")  # or a column holds 2 GB of text
         database.execute(_MACROS)
         try:
             yield database
@@ -45,18 +50,30 @@ def scratch_database(folder: Path) -> Iterator[Database]:
             ) from error
 
 
-def derive(database: Database, schema: str, batches: Mapping[str, Path]) -> None:
-    """Fill `schema` with the tables of facts.sql, from each named batch's folder of claims."""
+def claims_in(database: Database, schema: str, batches: Sequence[tuple[str, Path]]) -> None:
+    """Make views of the claims, from each batch's name and folder, in the order of loading."""
     database.execute(f"CREATE SCHEMA {schema}; USE {schema}")
+    database.execute("CREATE TABLE batches (position INTEGER, batch VARCHAR)")
+    for position, (name, _) in enumerate(batches):
+        database.execute("INSERT INTO batches VALUES (?, ?)", [position, name])
     for table, columns in SCHEMAS.items():
-        database.from_arrow(columns.append(pa.field("batch", pa.string())).empty_table()).create(
-            table
+        database.from_arrow(columns.append(pa.field("position", pa.int32())).empty_table()).create(
+            f"no_{table}"
         )
-        for name, folder in batches.items():
-            if parts := [str(part) for part in folder.glob(f"{table}-*.parquet")]:
-                insert = f"""INSERT INTO {table} BY NAME
-                    SELECT *, ? AS batch FROM read_parquet(?, hive_partitioning = false)"""
-                database.execute(insert, [name, parts])
+        parts = [f"FROM no_{table}"]
+        for position, (_, folder) in enumerate(batches):
+            if paths := [quoted(str(part)) for part in sorted(folder.glob(f"{table}-*.parquet"))]:
+                files_ = f"read_parquet([{', '.join(paths)}], hive_partitioning = false)"
+                parts.append(f"SELECT *, {position} AS position FROM {files_}")
+        database.execute(
+            f"CREATE VIEW {table} AS FROM ({' UNION ALL BY NAME '.join(parts)}) JOIN batches "
+            "USING (position)"
+        )
+
+
+def derive(database: Database, schema: str, batches: Sequence[tuple[str, Path]]) -> None:
+    """Fill `schema` with the tables of facts.sql."""
+    claims_in(database, schema, batches)
 
     def rows(query: str) -> list[tuple[str, str]]:
         return database.execute(query).fetchall()
@@ -78,8 +95,15 @@ def derive(database: Database, schema: str, batches: Mapping[str, Path]) -> None
         database, "type_groups", ["type", "label"], {row[0]: group_of(row[0]) for row in types}
     )
     run_script(database, "facts")
-    for table in SCHEMAS:
-        database.execute(f"DROP TABLE {table}")
+
+
+def count(database: Database, rows: str) -> int:
+    return database.execute(f"SELECT count(*) FROM {rows}").fetchall()[0][0]
+
+
+def quoted(text: str) -> str:
+    """As a literal, where DuckDB takes no parameter."""
+    return "'" + text.replace("'", "''") + "'"
 
 
 def run_script(database: Database, name: str) -> None:

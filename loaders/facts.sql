@@ -1,58 +1,83 @@
 -- The facts that a set of batches claims, by rules that ignore order and repetition.
 -- Reads the claims tables, `identity` (claimed, id) and `type_groups` (type, label).
 
+-- The one exception: of PubMed's records for a document, only the last to be loaded stands.
+CREATE TABLE last_record AS
+SELECT document, max((position, record)) AS last FROM documents WHERE record IS NOT NULL GROUP BY 1;
+CREATE MACRO standing(claims) AS TABLE
+SELECT c.* FROM query_table(claims) c LEFT JOIN last_record USING (document)
+WHERE record IS NULL OR (position, record) = last;
+
+CREATE VIEW sentence_text AS
+SELECT document, sentence_id, min(sentence) AS found FROM sentences GROUP BY ALL;
+
 CREATE TABLE mention AS
-SELECT document, id AS concept, sentence, list(batch) AS batches
-FROM mentions JOIN identity ON identity.claimed = concept
-GROUP BY document, id, sentence;
+SELECT document, id AS concept, sentence_key(sentence, sentence_id) AS sentence,
+    min(text) AS text, max(year) AS year, list(batch) AS batches
+FROM standing(mentions) JOIN identity ON identity.claimed = concept
+GROUP BY 1, 2, 3;
 
 CREATE TABLE document AS
 SELECT document AS id,
     max(year) AS year,  -- where batches disagree the later year wins, since it cannot leak
     min(title) AS title,
+    merged(list(publication_type) FILTER (publication_type IS NOT NULL)) AS publication_type,
     coalesce(bool_or(retracted), false) AS retracted,
     coalesce(max(concepts) > crowd(), false) AS crowded
 FROM (
-    SELECT document, year, true AS cited FROM predications
-    UNION ALL BY NAME SELECT document, year, true AS cited FROM mentions
-    UNION ALL BY NAME SELECT document, count(DISTINCT concept) AS concepts FROM mention GROUP BY 1
-    UNION ALL BY NAME FROM documents
+    SELECT document, max(year) AS year, true AS cited FROM predications GROUP BY 1
+    UNION ALL BY NAME
+    SELECT document, max(year) AS year, true AS cited, count(DISTINCT concept) AS concepts
+    FROM mention GROUP BY 1
+    UNION ALL BY NAME FROM standing(documents)
 )
 WHERE document IS NOT NULL
 GROUP BY document
 HAVING bool_or(cited);
 
 CREATE TABLE concept AS
-WITH claimed AS (
-    SELECT concept, field, value, batch FROM descriptions
-    UNION ALL SELECT value, NULL, NULL, batch FROM descriptions WHERE field = 'same_as'
-    UNION ALL SELECT DISTINCT subject, NULL, NULL, batch FROM predications
-    UNION ALL SELECT DISTINCT object, NULL, NULL, batch FROM predications
-    UNION ALL SELECT DISTINCT concept, NULL, NULL, batch FROM mentions
+WITH used AS (
+    SELECT concept, list(batch) AS batches FROM (
+        SELECT concept, batch FROM descriptions WHERE field IN ('id', 'same_as')
+        UNION SELECT value, batch FROM descriptions WHERE field = 'same_as'
+        UNION SELECT subject, batch FROM predications
+        UNION SELECT object, batch FROM predications
+        UNION SELECT concept, batch FROM standing(mentions)
+    ) GROUP BY concept
+), existing AS (
+    SELECT id, distinct_sorted(flatten(list(batches))) AS batches,
+        distinct_sorted(list(concept) FILTER (concept <> id)) AS aliases
+    FROM used JOIN identity ON identity.claimed = concept GROUP BY id
+), worded AS (  -- the words that authors use most for it
+    SELECT concept AS id, [w.text FOR w IN list_sort(list({rarity: -times, text: text}))[:10]] AS words
+    FROM (SELECT concept, text, count(*) AS times FROM mention WHERE text IS NOT NULL GROUP BY ALL)
+    GROUP BY concept
 ), described AS (
     SELECT id,
         -- A name from a table of concepts beats one given in passing, and either beats a symbol.
         coalesce(
             min(value) FILTER (field = 'name'),
             min(value) FILTER (field = 'label'),
-            min(value) FILTER (field = 'symbol'),
-            id
-        ) AS name,
+            min(value) FILTER (field = 'symbol')
+        ) AS given_name,
         min(value) FILTER (field = 'symbol') AS symbol,
         min(value) FILTER (field = 'species') AS species,
-        distinct_sorted(list(value) FILTER (field IN ('name', 'label', 'symbol', 'synonym'))) AS names,
-        distinct_sorted(list(value) FILTER (field = 'type')) AS types,
-        distinct_sorted(list(label)) AS labels,
-        distinct_sorted(list(concept) FILTER (concept <> id)) AS aliases,
-        distinct_sorted(list(batch)) AS batches
-    FROM claimed
+        list(value) FILTER (field IN ('name', 'label', 'symbol', 'synonym')) AS names,
+        list(value) FILTER (field = 'type') AS types,
+        list(value) FILTER (field = 'tree') AS tree,
+        list(label) AS labels,
+        nullif(bool_or(field = 'generic'), false) AS generic
+    FROM (SELECT DISTINCT concept, field, value FROM descriptions)
     JOIN identity ON identity.claimed = concept
     LEFT JOIN type_groups ON type_groups.type = CASE WHEN field = 'type' THEN value END
     GROUP BY id
 )
-SELECT * EXCLUDE (names),
-    list_filter(names, lambda n: n <> name AND n IS DISTINCT FROM symbol) AS synonyms
-FROM described;
+SELECT id, coalesce(given_name, words[1], id) AS name, symbol, species, generic, aliases, batches,
+    distinct_sorted(types) AS types, distinct_sorted(labels) AS labels,
+    nullif(distinct_sorted(tree), []) AS tree,
+    [n FOR n IN distinct_sorted(list_concat(names, words))
+        IF n <> coalesce(given_name, words[1], id) AND n IS DISTINCT FROM symbol] AS synonyms
+FROM existing LEFT JOIN described USING (id) LEFT JOIN worded USING (id);
 
 CREATE TABLE symmetric_predicate AS
 SELECT predicate FROM symmetric_predicates UNION SELECT 'NEG_' || predicate FROM symmetric_predicates;
@@ -60,10 +85,14 @@ SELECT predicate FROM symmetric_predicates UNION SELECT 'NEG_' || predicate FROM
 -- One row for each statement, document and sentence.
 CREATE TABLE evidence AS
 WITH resolved AS (
-    SELECT p.* REPLACE (s.id AS subject, o.id AS object, coalesce(d.year, p.year) AS year),
+    SELECT p.* REPLACE (
+            s.id AS subject, o.id AS object, coalesce(d.year, p.year) AS year,
+            sentence_key(coalesce(p.sentence, found), p.sentence_id) AS sentence
+        ),
         coalesce(d.retracted, false) AS retracted,
         s.id > o.id AND p.predicate IN (FROM symmetric_predicate) AS flipped
     FROM predications p
+    LEFT JOIN sentence_text USING (document, sentence_id)
     JOIN identity s ON s.claimed = p.subject
     JOIN identity o ON o.claimed = p.object
     LEFT JOIN document d ON d.id = p.document

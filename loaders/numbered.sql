@@ -5,8 +5,8 @@ CREATE MACRO number(x) AS (row_number() OVER (ORDER BY x) - 1)::INTEGER;
 CREATE TABLE c AS SELECT id, number(id) AS n FROM concept;
 CREATE TABLE p AS SELECT id, number(id) AS n FROM (SELECT DISTINCT predicate AS id FROM evidence);
 CREATE TABLE d AS SELECT *, number(id) AS n FROM (
-    SELECT id, year, retracted, crowded FROM document
-    UNION ALL SELECT document, year, false, false FROM evidence
+    SELECT id, year, title, publication_type, retracted, crowded FROM document
+    UNION ALL SELECT document, year, NULL, NULL, false, false FROM evidence
     ANTI JOIN document d ON d.id = evidence.document
 );
 CREATE TABLE s AS SELECT *, number((document, sentence)) AS n FROM (
@@ -15,7 +15,8 @@ CREATE TABLE s AS SELECT *, number((document, sentence)) AS n FROM (
 );
 
 CREATE TABLE numbered_predications AS
-SELECT a.n AS subject, p.n AS predicate, b.n AS object, d.n AS document, coalesce(s.n, -1) AS sentence
+SELECT a.n AS subject, p.n AS predicate, b.n AS object, d.n AS document,
+    coalesce(s.n, -1) AS sentence, system, species, score
 FROM evidence e
 LEFT JOIN s USING (document, sentence)
 JOIN c a ON a.id = subject JOIN p ON p.id = predicate JOIN c b ON b.id = object
@@ -39,7 +40,8 @@ WITH cited AS (
         UNION SELECT concept, document FROM numbered_mentions
     ) GROUP BY n
 )
-SELECT id, name, symbol, types, labels AS groups, species, coalesce(documents, 0) AS documents
+SELECT id, name, symbol, types, labels AS groups, species, tree, coalesce(generic, false) AS generic,
+    coalesce(documents, 0) AS documents
 FROM concept JOIN c USING (id) LEFT JOIN cited USING (n);
 
 -- All that a user may type for a concept. A lower tier wins; the last is an id without its prefix.

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lbdgraph.loaders.facts import Database, run_script
+from lbdgraph.loaders.facts import Database, count, run_script
 from lbdgraph.progress import Progress
 from lbdgraph.semantic_types import GROUPS
 from lbdgraph.store import Writer
@@ -60,10 +60,6 @@ def apply(database: Database, steps: list[Step], writer: Writer, progress: Progr
                 writer.submit(f"ingest/{step.query}", groups=GROUPS, **_parameters(rows))
                 advance(len(rows))
         writer.wait()
-
-
-def count(database: Database, rows: str) -> int:
-    return database.execute(f"SELECT count(*) FROM {rows}").fetchall()[0][0]
 
 
 def _transactions(database: Database, table: str) -> Iterator[pa.RecordBatch]:

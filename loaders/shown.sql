@@ -5,9 +5,9 @@ CREATE VIEW shown_concepts AS FROM concept;
 CREATE TABLE shown_documents AS
 WITH mentioned AS (
     SELECT document AS id, distinct_sorted(list(sentence)) AS sentences
-    FROM mention WHERE sentence IS NOT NULL GROUP BY document
+    FROM mention WHERE sentence_words(sentence) IS NOT NULL GROUP BY document
 )
-SELECT id, year, title, sentences,
+SELECT id, year, title, sentences, string_split(publication_type, '|') AS publication_types,
     nullif(retracted, false) AS retracted, nullif(crowded, false) AS crowded
 FROM document LEFT JOIN mentioned USING (id);
 
@@ -24,7 +24,7 @@ CREATE TABLE shown_statements AS
 WITH grouped AS (
     SELECT subject, predicate, object,
         coalesce(list_sort(
-            list({year: coalesce(year, 32767), document: document, sentence: sentence,
+            list({year: coalesce(year, 32767), document: document, sentence: coalesce(sentence, ''),
                 system: system, species: species, score: score})
             FILTER (NOT retracted)
         ), []) AS items,
@@ -37,7 +37,7 @@ WITH grouped AS (
 SELECT subject AS tail, predicate AS type, object AS head, year, count,
     [item.document FOR item IN items] AS documents,
     [item.year FOR item IN items IF item.year < 32767] AS years,
-    filled([item.sentence FOR item IN items], '') AS sentences,
+    filled([nullif(sentence_words(item.sentence), '') FOR item IN items], '') AS sentences,
     filled([item.system FOR item IN items], '') AS systems,
     filled([item.species FOR item IN items], '') AS species,
     filled([item.score FOR item IN items], 'NaN'::DOUBLE) AS scores,

@@ -14,9 +14,9 @@ import pytest
 from lbdgraph.cache import Cache
 from lbdgraph.discovery.study import Study
 from lbdgraph.loaders.facts import derive, scratch_database
-from lbdgraph.loaders.formats.options import ReadOptions
-from lbdgraph.loaders.ingest import read_batch
+from lbdgraph.loaders.reading import read_batch
 from lbdgraph.loaders.sync import evidence_arrays
+from lbdgraph.options import Reading, Scope
 from lbdgraph.progress import silent
 
 ROOT = Path(__file__).parent.parent
@@ -56,19 +56,21 @@ def run_json(*arguments, **options):
     return json.loads(run(*arguments, "--output", "json", **options).stdout)
 
 
-def facts_of(*files, query=None, symmetric=(), **options):
+def facts_of(*files, query=None, **options):
     """Files as evidence arrays, or the rows of a query on their facts, without a server."""
     with (
-        read_batch(files, ReadOptions(**options), symmetric, silent) as draft,
+        read_batch(files, Reading(**options), silent) as draft,
         tempfile.TemporaryDirectory() as scratch,
         scratch_database(Path(scratch)) as database,
     ):
-        derive(database, "facts", {"batch": draft.folder})
+        derive(database, "facts", [("batch", draft.folder)])
         return database.sql(query).fetchall() if query else evidence_arrays(database, "facts")
 
 
-def study_of(folder, *files, **options):
-    return Study(facts_of(*files), Cache(Path(tempfile.mkdtemp(dir=folder))), **options)
+def study_of(folder, *files, as_of=None, **options):
+    return Study(
+        facts_of(*files), Cache(Path(tempfile.mkdtemp(dir=folder))), Scope(as_of), **options
+    )
 
 
 def ids_of(study):

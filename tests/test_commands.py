@@ -114,7 +114,7 @@ def test_evaluate(swanson):
 def test_batches(graph, tmp_path):
     assert "This graph is empty" in run("find", "x", check=False).stderr
     table = write_table(tmp_path / "june.tsv", "a b", [("x", "y")])
-    assert "2 concepts, 1 statements" in run("load", table).stdout
+    assert "2 concepts, 1 predications" in run("load", table).stdout
     assert graph.load(table).notes == ['This is already loaded, as "june".']
     write_table(table, "a b", [("x", "z")])
     with pytest.raises(LbdgraphError, match='already called "june"'):
@@ -147,7 +147,8 @@ def test_a_later_batch_dates_and_retracts_earlier_evidence(swanson, tmp_path):
 def test_a_crowded_document_keeps_its_mentions_but_links_nothing(graph, tmp_path):
     rows = [(f"c{c}", pmid, 2000) for pmid, size in [(1, 201), (2, 3)] for c in range(size)]
     loaded = graph.load(write_table(tmp_path / "m.tsv", MENTIONS, rows))
-    assert (loaded.added["mentions"], loaded.added["co_occurrences"]) == (204, 3)
+    assert loaded.added["mentions"] == 204
+    assert graph.cypher("MATCH ()-[r:CO_OCCURS]->() RETURN count(r) AS n") == [{"n": 3}]
     assert "over 200 concepts" in loaded.notes[0]
     assert [row.document for row in graph.evidence("c0", "c1")] == ["PMID:2"]
     assert graph.discover("c0", scorer="jaccard") == []

@@ -180,6 +180,22 @@ def test_3_a_reader_never_sees_part_of_a_load(loaded, tmp_path):
     assert all(answer in (before, after) for answer in seen)
 
 
+def test_3_a_reader_does_not_wait_for_a_load(loaded, tmp_path, monkeypatch):
+    before, during, write = answers(loaded, ["jaccard"]), [], Writer.write
+
+    def watched(self, query, **parameters):
+        records = write(self, query, **parameters)
+        if query.startswith(("ingest/put", "ingest/delete")):
+            with lbdgraph.connect() as reader:
+                during.append(answers(reader, ["jaccard"]))
+        return records
+
+    monkeypatch.setattr(Writer, "write", watched)
+    loaded.load(*write_literature(tmp_path, *literature(1), "more"))
+    assert len(during) > 5 and all(answer == before for answer in during)
+    assert answers(loaded, ["jaccard"]) != before
+
+
 def test_4_later_evidence_changes_no_rank_or_score(graph, tmp_path):
     predications, mentions = literature(0, concepts=200, documents=900)
     predications.append(("a latecomer", "AFFECTS", SOURCE, 9999, 2009))  # shifts every numbering

@@ -138,7 +138,7 @@ def test_columns_namespaces_and_descriptions(tmp_path):
         "id symbol name synonyms type",
         [(7157, "TP53", "tumor protein", "p53 | LFS1", "gngm,aapp")],
     )
-    options = {"columns": {"concept": "gene"}, "namespace": "ncbigene"}
+    options = {"column": {"concept": "gene"}, "namespace": "ncbigene"}
     query = """SELECT id, name, symbol, synonyms, types, labels, (SELECT count(*) FROM mention)
         FROM concept"""
     assert facts_of(mentions, genes, query=query, **options) == [
@@ -152,6 +152,11 @@ def test_columns_namespaces_and_descriptions(tmp_path):
             4,
         )
     ]
+
+
+def test_an_empty_same_as_joins_nothing(tmp_path):
+    table = write_table(tmp_path / "t.tsv", "id same_as", [("a", None), ("b", None), ("c", "d")])
+    assert facts_of(table, query="SELECT id FROM concept ORDER BY 1") == [("a",), ("b",), ("d",)]
 
 
 def test_symmetric_statements_are_one_and_rows_without_documents_are_their_own(tmp_path):

@@ -1,16 +1,13 @@
-// What the literature states between each of $pairs (two concept ids), as of $as_of (a year, or
-// null). Returns each statement with its count of documents and its $most earliest evidence.
-UNWIND range(0, size($pairs) - 1) AS pair
-MATCH (a:Concept {id: $pairs[pair][0]}), (b:Concept {id: $pairs[pair][1]})
-CALL (a, b) { MATCH (a)-[r]-(b) WHERE r.batches IS NOT NULL RETURN r }
-WITH pair, r,
-  CASE WHEN $as_of IS NULL THEN size(r.documents) ELSE size([y IN r.years WHERE y <= $as_of]) END AS counted
-WHERE counted > 0
-RETURN pair, startNode(r).id AS subject, type(r) AS predicate, endNode(r).id AS object,
-  CASE counted WHEN size(r.documents) THEN r.count
-    ELSE COUNT { UNWIND r.documents[..counted] AS id RETURN DISTINCT id } END AS count,
-  COLLECT {
-    UNWIND range(0, CASE WHEN counted < $most THEN counted ELSE $most END - 1) AS i
-    OPTIONAL MATCH (d:Document {id: r.documents[i]})
-    RETURN [r.documents[i], r.years[i], d.title, nullIf(r.sentences[i], '')]
-  } AS evidence
+// The evidence for some statements. Takes $rows: each is a subject's id, a predicate, an object's
+// id, and positions in the relationship's lists. Returns the document and sentence at each.
+UNWIND range(0, size($rows) - 1) AS row
+MATCH (a:Concept {id: $rows[row][0]}), (b:Concept {id: $rows[row][2]})
+CALL (a, b, row) {
+  MATCH (a)-[r]->(b) WHERE type(r) = $rows[row][1]
+  RETURN r.documents AS documents, r.years AS years, r.sentences AS sentences
+}
+RETURN row, COLLECT {
+  UNWIND $rows[row][3] AS i
+  OPTIONAL MATCH (d:Document {id: documents[i]})
+  RETURN [documents[i], years[i], d.title, nullIf(sentences[i], '')]
+} AS evidence

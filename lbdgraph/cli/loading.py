@@ -1,74 +1,56 @@
-"""Commands that change what a graph holds."""
+"""Commands that change what a graph holds, or take it elsewhere."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Argument, BadParameter, Context, Option
+from typer import Argument, Context, Option
 
-from lbdgraph.cli.options import Format, GraphName, Top, opened
+from lbdgraph.cli.options import Format, GraphName, opened, taking
 from lbdgraph.cli.output import Output, show
 from lbdgraph.cli.terminal import harmless, note
-from lbdgraph.results import Rows
+from lbdgraph.options import Fetching, Reading
+from lbdgraph.results import Loaded, Rows
 
 
+@taking(Reading, Fetching)
 def load(
     context: Context,
-    files: Annotated[list[Path], Argument(help="Files or folders; gzip and zip are opened.")],
+    files: Annotated[
+        list[Path] | None,
+        Argument(help="Files or folders, packed or not; - is standard input.", readable=False),
+    ] = None,
     name: Annotated[str | None, Option(help="The batch's name, for undo.")] = None,
-    format: Annotated[str | None, Option(help="table or biogrid, if it is not recognised.")] = None,
-    column: Annotated[
-        list[str] | None, Option(metavar="OURS=THEIRS", help="Map a header, as in concept=gene.")
-    ] = None,
-    namespace: Annotated[
-        str | None, Option(help="The prefix for bare ids, such as NCBIGene.")
-    ] = None,
-    symmetric: Annotated[
-        list[str] | None, Option(help="A predicate that has no direction.")
-    ] = None,
+    dry_run: Annotated[bool, Option("--dry-run", help="Report, and write nothing.")] = False,
+    build: Annotated[bool, Option("--build", help="Then refresh the vectors and ranker.")] = False,
     output: Format = Output.table,
     graph: GraphName = None,
+    **options: Any,
 ) -> None:
-    """Load files as one batch: all of it, or none.
+    """Load files or a PubMed query as one batch: all of it, or none.
 
     Example: lbdgraph load june.tsv.gz --name june
     """
-    if not all("=" in pair for pair in column or []):
-        raise BadParameter("it should look like concept=gene", param_hint="--column")
-    columns = dict(pair.split("=", 1) for pair in column or [])
     with opened(context, graph) as the_graph:
-        if the_graph.remote:
+        if the_graph.remote and not dry_run:
             database = the_graph.remote.database or "(default)"
             note(f"Loading into {the_graph.remote.uri}, database {database}.")
-        loaded = the_graph.load(
-            *files,
-            name=name,
-            format=format,
-            column=columns,
-            namespace=namespace,
-            symmetric=symmetric or (),
-        )
-
-    def draw(_: object) -> None:
-        print(harmless(f'Batch "{loaded.batch}"'))
-        for heading, counts in {"read": loaded.read, "added": loaded.added}.items():
-            listed = ", ".join(
-                f"{count:,} {kind.replace('_', '-')}" for kind, count in counts.items() if count
-            )
-            print(f"  {heading:<6}{listed or 'nothing'}")
-
-    show(Rows([loaded], loaded.notes), output, draw)
+        loaded = the_graph.load(*files or (), name=name, dry_run=dry_run, build=build, **options)
+    show(Rows([loaded], loaded.notes), output, _report)
 
 
 def batches(
-    context: Context, top: Top = 0, output: Format = Output.table, graph: GraphName = None
+    context: Context,
+    name: Annotated[str | None, Argument(help="Give one to see what it changed.")] = None,
+    top: Annotated[int | None, Option(metavar="N", help="How many rows; 0 gives all.")] = None,
+    output: Format = Output.table,
+    graph: GraphName = None,
 ) -> None:
-    """List the batches, oldest first.
+    """List the batches, oldest first; or what one changed, new links first.
 
-    Example: lbdgraph batches --output json
+    Example: lbdgraph batches june --top 50
     """
     with opened(context, graph) as the_graph:
-        rows = the_graph.batches()
-    show(Rows(rows[: top or None], [] if rows else ["There are no batches."]), output)
+        show(the_graph.batches(name, top=top), output)
 
 
 def undo(
@@ -80,3 +62,60 @@ def undo(
     """
     with opened(context, graph) as the_graph:
         note(f'Undid "{the_graph.undo(name).name}".')
+
+
+def backup(
+    context: Context,
+    file: Annotated[Path, Argument(help="A new zip file.")],
+    graph: GraphName = None,
+) -> None:
+    """Save every batch and the models' settings in one file.
+
+    Example: lbdgraph backup june.zip
+    """
+    with opened(context, graph) as the_graph:
+        note(f"Batches saved in {file}: {len(the_graph.backup(file))}.")
+
+
+def restore(
+    context: Context, file: Annotated[Path, Argument(help="A backup.")], graph: GraphName = None
+) -> None:
+    """Fill an empty graph from a backup.
+
+    Example: lbdgraph restore june.zip --graph copy
+    """
+    with opened(context, graph) as the_graph:
+        note(
+            f"Batches restored: {len(the_graph.restore(file))}. `lbdgraph build` stores the "
+            "vectors."
+        )
+
+
+def export(
+    context: Context,
+    folder: Annotated[Path, Argument(help="A new or empty folder.")],
+    graph: GraphName = None,
+) -> None:
+    """Write the graph as CSV tables, which `load` reads back.
+
+    Example: lbdgraph export tables
+    """
+    with opened(context, graph) as the_graph:
+        for file, rows in the_graph.export(folder).items():
+            note(f"{folder / file}: {rows:,} rows")
+
+
+def _report(rows: Rows[Loaded]) -> None:
+    (loaded,) = rows
+    if loaded.batch is None:
+        return
+    print(harmless(f'Batch "{loaded.batch}"'))
+    for heading, counts in {
+        "read": loaded.read,
+        "added": loaded.added,
+        "already had": loaded.had,
+    }.items():
+        listed = ", ".join(f"{count:,} {kind}" for kind, count in counts.items() if count)
+        print(f"  {heading:<13}{listed or 'nothing'}")
+    for reason, count in loaded.skipped.items():
+        print(harmless(f"  {'skipped':<13}{count:,} {reason}"))

@@ -9,6 +9,7 @@ from typing import Any
 
 from lbdgraph.cli.terminal import harmless, note
 from lbdgraph.results import Rows
+from lbdgraph.spelling import inert
 
 
 class Output(StrEnum):
@@ -113,7 +114,4 @@ def _write_csv(rows: list[dict[str, Any]]) -> None:
 
 
 def _inert(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
-    if not isinstance(value, str):
-        return value
-    return ("'" if value.startswith(("=", "+", "-", "@")) else "") + harmless(value)
+    return inert(harmless(value)) if isinstance(value, str) else value

@@ -14,7 +14,8 @@ from lbdgraph.discovery.study import Study
 from lbdgraph.errors import ConceptError
 from lbdgraph.results import Discovery, EvidenceRow, Rows, Similar
 from lbdgraph.store import Store
-from lbdgraph.store.steps import ALL
+
+ONE_SIDED = 0.5
 
 
 def locate(study: Study, text: str) -> int:
@@ -35,7 +36,7 @@ def left_out(study: Study) -> list[str]:
 
 
 def targets(
-    store: Store, scorer: Scorer, source: int, wanted: Wanted, paths: int
+    store: Store | None, scorer: Scorer, source: int, wanted: Wanted, paths: int
 ) -> Rows[Discovery]:
     study = scorer.study
     hits, count = open_discovery(scorer, source, wanted, paths)
@@ -46,11 +47,11 @@ def targets(
         f"in this graph{_as_of(study)}, by {scorer.label}."
     )
     found = explain(store, study, hits, source, scorer.relation)
-    return Rows(found, [summary, *scorer.notes, *left_out(study)])
+    return Rows(found, [summary, *scorer.notes, *_one_sided(study, source), *left_out(study)])
 
 
 def intermediates(
-    store: Store, scorer: Scorer, source: int, target: int, wanted: Wanted
+    store: Store | None, scorer: Scorer, source: int, target: int, wanted: Wanted
 ) -> Rows[Discovery]:
     study = scorer.study
     _distinct(source, target)
@@ -68,10 +69,10 @@ def intermediates(
     return Rows(explain(store, study, hits), [*notes, *left_out(study)])
 
 
-def evidence(store: Store, study: Study, one: str, other: str) -> Rows[EvidenceRow]:
+def evidence(store: Store | None, study: Study, one: str, other: str) -> Rows[EvidenceRow]:
     pair = names.resolve(study.evidence, one), names.resolve(study.evidence, other)
     _distinct(*pair)
-    step = steps_between(store, study, [pair], ALL)[pair]
+    step = steps_between(store, study, [pair], None)[pair]
     labels = {concept.id: names.label(concept) for concept in names.concepts(study.evidence, pair)}
     rows = [
         EvidenceRow(
@@ -111,6 +112,21 @@ def similar(scorer: Scorer, source: int, types: Sequence[str], top: int) -> Rows
         for c, hit in zip(concepts, nearest)
     )
     return Rows(rows, left_out(study))
+
+
+def _one_sided(study: Study, source: int) -> list[str]:
+    evidence = study.evidence
+    share = evidence.concepts["documents"][study.snapshot.members[source]].as_py() / len(
+        evidence.years
+    )
+    if share < ONE_SIDED or len(evidence.years) < 10:
+        return []
+    return [
+        f"This graph is one-sided: {share:.0%} of its documents name the source, so most of what "
+        "is in "
+        "it is linked to it already. Load other literatures, as `load --pubmed QUERY --expand "
+        "20` does."
+    ]
 
 
 def _label(study: Study, concept: int) -> str:

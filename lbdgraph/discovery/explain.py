@@ -19,7 +19,7 @@ _HARMS = {
 
 
 def explain(
-    store: Store,
+    store: Store | None,
     study: Study,
     hits: list[Hit],
     source: int | None = None,
@@ -97,7 +97,7 @@ def _flags(direct: Step, candidate: str) -> Iterator[str]:
 
 
 def _reported_later(
-    store: Store, study: Study, pairs: Iterable[Pair], relation: str | None
+    store: Store | None, study: Study, pairs: Iterable[Pair], relation: str | None
 ) -> dict[Pair, Citation]:
     """Hindsight. It is looked up after the ranking, and has no part in it."""
     if study.as_of is None:

@@ -54,7 +54,7 @@ class Question:
         )
 
 
-def ask(store: Store, study: Study, question: Question) -> Rows[Discovery]:
+def ask(store: Store | None, study: Study, question: Question) -> Rows[Discovery]:
     source = answers.locate(study, question.source)
     target = None if question.target is None else answers.locate(study, question.target)
     steering = question.steering

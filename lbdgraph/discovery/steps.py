@@ -1,12 +1,19 @@
-"""The evidence for each step of a path, from Neo4j. Concepts are numbered as in the whole graph."""
+"""The evidence for each step of a path. Concepts are numbered as in the whole graph.
+
+The arrays say which evidence counts, and Neo4j is asked for just that: Cypher alone would walk
+all of a hub's. While a load has the relationships in flux there is no store to ask, and the arrays
+of the last finished graph answer alone.
+"""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from dataclasses import dataclass
 
 import numpy as np
 
+from lbdgraph.arrays import Indices, run_starts
 from lbdgraph.discovery.study import Study
-from lbdgraph.results import Statement, Step
+from lbdgraph.results import Citation, Statement, Step
+from lbdgraph.snapshot.evidence import NO_SENTENCE, UNDATED, Evidence
 from lbdgraph.spelling import CO_OCCURS, NEGATED
 from lbdgraph.store import Store
 from lbdgraph.store.steps import read_co_mentions, read_statements
@@ -16,49 +23,111 @@ CITATIONS = 3  # for each statement on a path; `evidence` lists them all
 Pair = tuple[int, int]
 
 
+@dataclass(frozen=True, eq=False)
+class _Cited:
+    pair: Pair
+    ends: Pair  # subject and object
+    predicate: str
+    count: int
+    documents: Indices
+    # Of a predication only: its sentences, and where they stand in its relationship's lists.
+    sentences: Indices | None = None
+    positions: Indices | None = None
+
+
 def steps_between(
-    store: Store, study: Study, pairs: Iterable[Pair], most: int = CITATIONS
+    store: Store | None, study: Study, pairs: Iterable[Pair], most: int | None = CITATIONS
 ) -> dict[Pair, Step]:
-    pairs = sorted(pairs)
-    if not pairs:
-        return {}
-    ends = study.evidence.concepts["id"].take([end for pair in pairs for end in pair]).to_pylist()
-    ids = list(zip(ends[::2], ends[1::2]))
-    found: list[tuple[int, Statement]] = []
-    if study.evidence.predications.size and study.links != "co-occurring":
-        found += sorted(
-            read_statements(store, ids, study.as_of, most),
-            key=lambda x: (-x[1].count, x[1].predicate, x[1].subject),
+    steps = {pair: Step([], []) for pair in sorted(pairs)}
+    stated = [cited for pair in steps for cited in _stated(study, pair, most)]
+    stated.sort(key=lambda cited: (-cited.count, cited.predicate, cited.ends))
+    shared = [cited for pair in steps for cited in _shared(study, pair, most)]
+    evidence, all_cited = study.evidence, stated + shared
+    ids = (
+        evidence.concepts["id"]
+        .take(np.array([c.ends for c in all_cited], np.int32).ravel())
+        .to_pylist()
+    )
+    ends = list(zip(ids[::2], ids[1::2]))
+    if store is None:
+        citations = [_from_arrays(evidence, cited) for cited in all_cited]
+    else:
+        citations = read_statements(
+            store,
+            [
+                (a, c.predicate, b, np.asarray(c.positions).tolist())
+                for c, (a, b) in zip(stated, ends)
+            ],
         )
-    if study.evidence.mentions.size and study.links != "stated":
-        found += _co_occurrences(store, study, pairs, ids, most)
-    steps = {pair: Step([], []) for pair in pairs}
-    for position, statement in found:
-        step = steps[pairs[position]]
-        (step.against if statement.predicate.startswith(NEGATED) else step.statements).append(
-            statement
+        citations += read_co_mentions(
+            store,
+            [
+                (a, b, evidence.documents["id"].take(c.documents).to_pylist())
+                for c, (a, b) in zip(shared, ends[len(stated) :])
+            ],
         )
+    for cited, (subject, object_), found in zip(all_cited, ends, citations):
+        if found:
+            step = steps[cited.pair]
+            some = step.against if cited.predicate.startswith(NEGATED) else step.statements
+            some.append(
+                Statement(subject, cited.predicate, object_, found[0].year, cited.count, found)
+            )
     return steps
 
 
-def _co_occurrences(
-    store: Store, study: Study, pairs: list[Pair], ids: list[tuple[str, str]], most: int
-) -> Iterator[tuple[int, Statement]]:
-    """The arrays say which documents to ask for: Cypher would walk all the mentions of a hub."""
-    shared = [study.evidence.co_mentions(*pair, study.as_of) for pair in pairs]
-    wanted = study.evidence.documents["id"].take(
-        np.concatenate([documents[:most] for documents in shared])
+def _stated(study: Study, pair: Pair, most: int | None) -> Iterator[_Cited]:
+    evidence, rows = study.evidence, study.evidence.stated_between(*pair)
+    if not len(rows):
+        return
+    subjects, predicates, objects, documents, sentences = evidence.predications[:, rows]
+    counted, starts = (
+        study.counting.predications(rows),
+        np.flatnonzero(run_starts(subjects, predicates)),
     )
-    names = iter(wanted.to_pylist())
-    rows = [
-        (*both, list(islice(names, len(documents[:most])))) for both, documents in zip(ids, shared)
-    ]
-    for position, citations in read_co_mentions(store, rows):
-        if citations:
-            subject, object_ = sorted(ids[position])
-            yield (
-                position,
-                Statement(
-                    subject, CO_OCCURS, object_, citations[0].year, len(shared[position]), citations
-                ),
+    for start, end in zip(starts, [*starts[1:], len(rows)]):
+        positions = np.flatnonzero(counted[start:end]).astype(np.int32)
+        if len(positions):
+            count, shown = int(run_starts(documents[start + positions]).sum()), positions[:most]
+            ends, predicate = (
+                (subjects[start], objects[start]),
+                evidence.predicates[predicates[start]],
             )
+            yield _Cited(
+                pair,
+                ends,
+                predicate,
+                count,
+                documents[start + shown],
+                sentences[start + shown],
+                shown,
+            )
+
+
+def _shared(study: Study, pair: Pair, most: int | None) -> Iterator[_Cited]:
+    if study.evidence.mentions.size and study.counting.mentions_count:
+        documents = study.evidence.co_mentions(*pair)
+        documents = documents[study.counting.documents[documents]]
+        if len(documents):
+            yield _Cited(pair, (min(pair), max(pair)), CO_OCCURS, len(documents), documents[:most])
+
+
+def _from_arrays(evidence: Evidence, cited: _Cited) -> list[Citation]:
+    sentences = cited.sentences
+    if sentences is None:
+        sentences = np.array(
+            [evidence.sentence_with(document, *cited.pair) for document in cited.documents]
+        )
+    return [
+        Citation(
+            row["id"],
+            None if year == UNDATED else year,
+            row["title"],
+            None if sentence == NO_SENTENCE else evidence.sentences["text"][sentence].as_py(),
+        )
+        for row, year, sentence in zip(
+            evidence.documents.take(cited.documents).to_pylist(),
+            evidence.years[cited.documents].tolist(),
+            sentences.tolist(),
+        )
+    ]

@@ -15,11 +15,13 @@ from lbdgraph.discovery import names
 from lbdgraph.errors import one_of
 from lbdgraph.line import training as line
 from lbdgraph.line.training import Embedding, LineSettings
+from lbdgraph.options import Scope
 from lbdgraph.progress import Progress, silent
 from lbdgraph.psi.encoding import SemanticVectors, encode
 from lbdgraph.psi.settings import SPACES, PsiSettings
 from lbdgraph.rankers.settings import RankerSettings
 from lbdgraph.scorers.metrics import METRICS, LinkWeights, link_weights, with_ready_made
+from lbdgraph.snapshot.counting import Counting
 from lbdgraph.snapshot.cut import cut
 from lbdgraph.snapshot.evidence import Evidence
 from lbdgraph.snapshot.predications import Predications
@@ -50,8 +52,7 @@ class Study:
 
     evidence: Evidence
     cache: Cache  # of one graph version
-    as_of: int | None = None
-    links: str = "all"
+    scope: Scope = field(default_factory=Scope)
     settings: ModelSettings = field(default_factory=ModelSettings)
     progress: Progress = silent
     # The vectors on the nodes, if they are of this kind, these settings and this graph version.
@@ -75,10 +76,27 @@ class Study:
         return replace(self, settings=replace(old, line=line, psi=psi, ranker=ranker))
 
     def at(self, as_of: int | None) -> "Study":
-        return replace(self, as_of=as_of)
+        return replace(self, scope=replace(self.scope, as_of=as_of))
+
+    @property
+    def as_of(self) -> int | None:
+        return self.scope.as_of
+
+    @cached_property
+    def base(self) -> "Study":
+        """Without the filters on evidence. It says what is known, and models are trained on it."""
+        return (
+            self
+            if self.scope == self.scope.unfiltered
+            else replace(self, scope=self.scope.unfiltered)
+        )
+
+    @cached_property
+    def counting(self) -> Counting:
+        return Counting(self.evidence, self.scope)
 
     def key(self, *parts: object) -> object:
-        return self.as_of, self.links, self._withheld_digest, *parts
+        return self.scope, self._withheld_digest, *parts
 
     def job(self, doing: str) -> str:
         return doing if self.as_of is None else f"{doing} as of {self.as_of}"
@@ -93,9 +111,9 @@ class Study:
     def snapshot(self) -> Snapshot:
         def build() -> Snapshot:
             with self.progress(self.job("Taking the snapshot"), None):
-                return cut(self.evidence, self.as_of, self.links)
+                return cut(self.counting, None if self.base is self else self.base.snapshot.members)
 
-        return self.cache.get(Snapshot, (self.as_of, self.links), build)
+        return self.cache.get(Snapshot, self.scope, build)
 
     @cached_property
     def predications(self) -> Predications:
@@ -120,6 +138,8 @@ class Study:
     @cached_property
     def embedding(self) -> Embedding:
         settings = self.settings.line
+        if self.base is not self:
+            return self.base.embedding
 
         def build() -> Embedding:
             if (stored := self._recalled("line", settings)) is not None:
@@ -164,7 +184,7 @@ class Study:
 
     @property
     def _is_whole(self) -> bool:
-        return self.key() == (None, "all", None)
+        return self.key() == (Scope(), None)
 
     def _recalled(self, kind: str, settings: object) -> NDArray[Any] | None:
         return self.recall(self, kind, settings) if self._is_whole else None

@@ -4,18 +4,21 @@ import numpy as np
 
 from lbdgraph.arrays import Indices, Mask, Offsets, Years, offsets_of, run_starts
 from lbdgraph.kernels import kernel
-from lbdgraph.snapshot.evidence import NO_SENTENCE, UNDATED, Evidence, last_year
+from lbdgraph.snapshot.counting import Counting
+from lbdgraph.snapshot.evidence import NO_SENTENCE, UNDATED
 from lbdgraph.snapshot.snapshot import Snapshot
 from lbdgraph.spelling import NEGATED
 
 
-def cut(evidence: Evidence, as_of: int | None, links: str = "all") -> Snapshot:
-    counted = ~evidence.retracted & (evidence.years <= last_year(as_of))
-    stated = evidence.predications[:, counted[evidence.predications[3]] & (links != "co-occurring")]
-    mentioned = evidence.mentions[:, counted[evidence.mentions[1]] & (links != "stated")]
+def cut(counting: Counting, members: Indices | None = None) -> Snapshot:
+    """Give `members` to number the concepts as another snapshot does, which holds all of these."""
+    evidence, scope, counted = counting.evidence, counting.scope, counting.documents
+    stated = evidence.predications[:, counting.predications()]
+    mentioned = evidence.mentions[:, counted[evidence.mentions[1]] & counting.mentions_count]
 
     present = np.zeros(len(evidence.keys), bool)
     present[stated[0]] = present[stated[2]] = present[mentioned[0]] = True
+    present[[] if members is None else members] = True
     number = (np.cumsum(present) - 1).astype(np.int32)
     stated[0], stated[2], mentioned[0] = number[stated[0]], number[stated[2]], number[mentioned[0]]
     size = int(present.sum())
@@ -51,8 +54,8 @@ def cut(evidence: Evidence, as_of: int | None, links: str = "all") -> Snapshot:
 
     predicates, statements = _distinct(stated[:3, affirmed])
     names = [evidence.predicates[predicate] for predicate in predicates]
-    return Snapshot(
-        as_of=as_of,
+    snapshot = Snapshot(
+        as_of=scope.as_of,
         members=np.flatnonzero(present).astype(np.int32),
         keys=evidence.keys[present],
         offsets=offsets,
@@ -67,6 +70,11 @@ def cut(evidence: Evidence, as_of: int | None, links: str = "all") -> Snapshot:
         predicates=names,
         symmetric=np.array([name in evidence.symmetric for name in names], bool),
         statements=statements,
+    )
+    return (
+        snapshot
+        if scope.min_evidence == 1
+        else snapshot.keeping(in_documents >= scope.min_evidence)
     )
 
 

@@ -1,11 +1,13 @@
 """The graph as of one year."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from lbdgraph.arrays import NONE, Indices, Mask, Offsets, Words, Years
+from lbdgraph.arrays import NONE, Indices, Mask, Offsets, Words, Years, offsets_of
+
+_OF_LINKS = ("neighbours", "together", "documents", "first_years")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +59,16 @@ class Snapshot:
     def intermediates(self, source: int, target: int) -> Indices:
         return np.intersect1d(
             self.neighbours_of(source), self.neighbours_of(target), assume_unique=True
+        )
+
+    def keeping(self, slots: Mask) -> "Snapshot":
+        """With only some links, marked at both their ends, and the statements along those."""
+        kept = np.append(slots, False)[self.find(self.statements[0], self.statements[2])]
+        return replace(
+            self,
+            offsets=offsets_of(self.owners[slots], len(self)),
+            statements=self.statements[:, kept],
+            **{name: getattr(self, name)[slots] for name in _OF_LINKS},
         )
 
     def departures(self, source: int) -> Offsets:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +27,7 @@ class Batch:
     mentions: int
     descriptions: int
     documents: int
+    records: int  # of PubMed's, which replace those loaded before
 
 
 @dataclass(frozen=True)
@@ -39,9 +40,21 @@ class Model:
 @dataclass(frozen=True)
 class State:
     changes: int  # counts moves between states, so that a reader can tell if it was overtaken
-    batches: list[Batch]  # the finished ones, in the order of loading
-    unfinished: list[Batch]
+    everything: list[Batch]  # in the order of loading
     models: dict[str, Model]
+
+    @property
+    def batches(self) -> list[Batch]:
+        return [batch for batch in self.everything if batch.state == FINISHED]
+
+    @property
+    def unfinished(self) -> list[Batch]:
+        return [batch for batch in self.everything if batch.state != FINISHED]
+
+    @property
+    def in_flux(self) -> bool:
+        """Whether the nodes and relationships may show a part of a batch."""
+        return any(batch.state == LOADING for batch in self.everything)
 
     @property
     def version(self) -> str:
@@ -56,15 +69,17 @@ class State:
         return named[name]
 
 
-def graph_version(batches: Iterable[Batch]) -> str:
-    checksums = " ".join(sorted({batch.checksum for batch in batches}))
+def graph_version(batches: Sequence[Batch]) -> str:
+    """The order of loading counts only among PubMed's records."""
+    revising = dict.fromkeys(batch.checksum for batch in reversed(batches) if batch.records)
+    checksums = " ".join([*sorted({batch.checksum for batch in batches}), *revising])
     return hashlib.sha256(checksums.encode()).hexdigest()[:16]
 
 
 def read_state(store: Store) -> State:
     records = store.read("sync/state")
     if not records:
-        return State(0, [], [], {})
+        return State(0, [], {})
     stored_format, changes, nodes, models = records[0]
     if stored_format > FORMAT:
         raise LbdgraphError(
@@ -74,8 +89,7 @@ def read_state(store: Store) -> State:
     batches = [Batch(**{name: node[name] for name in Batch.__annotations__}) for node in nodes]
     return State(
         changes,
-        [batch for batch in batches if batch.state == FINISHED],
-        [batch for batch in batches if batch.state != FINISHED],
+        batches,
         {
             m["kind"]: Model(m["kind"], json.loads(m["settings"]), m.get("graph_version"))
             for m in models

@@ -1,26 +1,27 @@
-"""The statements and documents behind pairs of concepts."""
+"""The documents behind statements and co-occurrences."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from lbdgraph.results import Citation, Statement
+from lbdgraph.results import Citation
 from lbdgraph.store.connection import Store
-
-ALL = 2**31 - 1
 
 
 def read_statements(
-    store: Store, pairs: Sequence[tuple[str, str]], as_of: int | None, most: int
-) -> Iterator[tuple[int, Statement]]:
-    """Each statement between any of the pairs, after the position of its pair."""
-    records = store.read("discover/statements", pairs=pairs, as_of=as_of, most=most)
-    for pair, subject, predicate, object_, count, rows in records:
-        citations = [Citation(*row) for row in rows]
-        yield pair, Statement(subject, predicate, object_, citations[0].year, count, citations)
+    store: Store, rows: Sequence[tuple[str, str, str, list[int]]]
+) -> list[list[Citation]]:
+    """For each subject, predicate and object, its evidence at some positions."""
+    return _citations(store, "discover/statements", rows)
 
 
 def read_co_mentions(
     store: Store, rows: Sequence[tuple[str, str, list[str]]]
-) -> Iterator[tuple[int, list[Citation]]]:
+) -> list[list[Citation]]:
     """For each two concepts, what the documents listed with them say."""
-    for pair, found in store.read("discover/co_mentions", rows=rows):
-        yield pair, [Citation(*row) for row in found]
+    return _citations(store, "discover/co_mentions", rows)
+
+
+def _citations(store: Store, query: str, rows: Sequence[object]) -> list[list[Citation]]:
+    found: list[list[Citation]] = [[] for _ in rows]
+    for row, evidence in store.read(query, rows=rows) if rows else ():
+        found[row] = [Citation(*cited) for cited in evidence]
+    return found

@@ -1,32 +1,37 @@
-"""BioGRID tab2 and tab3. Their first 17 columns mean the same, though the headers vary."""
+"""BioGRID's tab, tab2 and tab3. The last two begin with the same 17 columns."""
 
 import re
 from functools import partial
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from lbdgraph.errors import InputError
 from lbdgraph.inputs import Input
 from lbdgraph.loaders.claims import BatchWriter
-from lbdgraph.loaders.formats import cells
+from lbdgraph.loaders.formats import cells, interactions
 from lbdgraph.loaders.formats.block import Block
 from lbdgraph.loaders.formats.delimited import Header, blocks, possible_headers
-from lbdgraph.loaders.formats.options import ReadOptions
+from lbdgraph.options import Reading
 
-_COLUMNS = """interaction entrez_a entrez_b biogrid_a biogrid_b systematic_a systematic_b symbol_a
-symbol_b synonyms_a synonyms_b system system_type author publication taxon_a taxon_b""".split()  # noqa: SIM905
+# By how the header starts.
+_COLUMNS = {
+    ("biogridinteractionid", "entrezgeneinteractora"): """interaction entrez_a entrez_b biogrid_a
+        biogrid_b systematic_a systematic_b symbol_a symbol_b synonyms_a synonyms_b system
+        system_type author publication taxon_a taxon_b""",
+    ("interactora", "interactorb"): """old_a old_b symbol_a symbol_b synonyms_a synonyms_b system
+        author publication taxon_a taxon_b""",
+}
 
 
-def recognises(file: Input, options: ReadOptions) -> bool:
-    return _header(file) is not None
+def recognises(file: Input, options: Reading) -> bool:
+    return _layout(file) is not None
 
 
-def read(file: Input, options: ReadOptions, batch: BatchWriter) -> None:
-    header = _header(file)
-    if header is None:
-        raise InputError(file.name, "it has no BioGRID tab2 or tab3 header.")
-    for block in blocks(file, header, _COLUMNS + header.names[len(_COLUMNS) :], batch):
+def read(file: Input, options: Reading, batch: BatchWriter) -> None:
+    layout = _layout(file)
+    if layout is None:
+        raise InputError(file.name, "it has no header of BioGRID's tab, tab2 or tab3.")
+    for block in blocks(file, *layout, batch):
         taxa = [block.column(f"taxon_{side}", cells.text) for side in "ab"]
         block.claim(
             "predications",
@@ -34,27 +39,30 @@ def read(file: Input, options: ReadOptions, batch: BatchWriter) -> None:
             predicate="INTERACTS_WITH",
             object=_interactors(block, "b", taxa[1]),
             document=block.column("publication", cells.pmids),
-            year=block.column("author", _year, pa.int16()),
+            year=block.column("author", interactions.author_year, pa.int16()),
             system=block.column("system", cells.text),
-            species=pc.binary_join_element_wise(*taxa, "|"),
+            species=interactions.species(block, taxa, options),
         )
 
 
-def _header(file: Input) -> Header | None:
-    start = ["biogridinteractionid", "entrezgeneinteractora"]
-    return next(
-        (
-            h
-            for h in possible_headers(file)
-            if h.names[:2] == start and len(h.names) >= len(_COLUMNS)
-        ),
-        None,
-    )
+def _layout(file: Input) -> tuple[Header, list[str]] | None:
+    for header in possible_headers(file):
+        names = _COLUMNS.get((header.names[0], *header.names[1:2]), "").split()  # type: ignore[arg-type]
+        if (
+            names
+            and len(header.names) >= len(names)
+            and ("old_a" not in names or "symbol" in header.names[2])
+        ):
+            return header, names + header.names[len(names) :]
+    return None
 
 
 def _interactors(block: Block, side: str, taxa: pa.Array) -> pa.Array:
     """Symbols are not keys, and nor are Entrez ids: the parts of a viral polyprotein share one."""
-    ids = block.column(f"biogrid_{side}", partial(cells.concept, namespace="BIOGRID"))
+    if f"old_{side}" in block:
+        ids = block.column(f"old_{side}", _old_id)
+    else:
+        ids = block.column(f"biogrid_{side}", partial(cells.concept, namespace="BIOGRID"))
     block.describe(
         ids,
         xref=block.column(
@@ -69,7 +77,7 @@ def _interactors(block: Block, side: str, taxa: pa.Array) -> pa.Array:
     return ids
 
 
-def _year(author: str) -> int | None:
-    """There is no year column: it ends the author, as in "Li S (2004)"."""
-    found = re.search(r"\((\d{4})\)\s*$", author)
-    return cells.year(found[1]) if found else None
+def _old_id(cell: str) -> str:
+    """ETG and an Entrez id, or else a systematic name."""
+    entrez = re.fullmatch(r"ETG(\d+)", cell.strip())
+    return f"NCBIGene:{entrez[1]}" if entrez else cells.concept(cell, "LOCUS")

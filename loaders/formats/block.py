@@ -9,9 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lbdgraph.arrays import Offsets
+from lbdgraph.arrays import Mask, Offsets
 from lbdgraph.errors import InputError
 from lbdgraph.loaders.claims import BatchWriter
+from lbdgraph.spelling import FORMULA
 
 
 class Block:
@@ -19,6 +20,7 @@ class Block:
 
     def __init__(self, names: Sequence[str], rows: pa.ListArray) -> None:
         self.problems: dict[int, str] = {}
+        self.skips: dict[str, Mask] = {}
         self.claims: list[tuple[str, dict[str, Any]]] = []
         self._positions = {name: position for position, name in enumerate(names)}
         self._rows = rows
@@ -51,6 +53,9 @@ class Block:
         for row in pc.indices_nonzero(rows).to_pylist():
             self.problems.setdefault(row, problem)
 
+    def skip(self, rows: pa.BooleanArray, reason: str) -> None:
+        self.skips[reason] = rows.to_numpy(zero_copy_only=False)
+
     def claim(self, table: str, **columns: Any) -> None:
         self.claims.append((table, columns))
 
@@ -70,7 +75,16 @@ def block_of(
     for row, problem in sorted(block.problems.items()):
         batch.reject(InputError(file, problem, int(lines[row])), "\t".join(rows[row].as_py()))
         good[row] = False
-    batch.rows_read += int(good.sum())
+    for reason, skipped in block.skips.items():
+        batch.skipped[reason] += int((good & skipped).sum())
+        good &= ~skipped
+    # The rows are counted as the first kind of claim that they are more than a part of.
+    kinds = [
+        kind
+        for kind in ("predications", "mentions", "weights", "documents")
+        if kind in dict(block.claims)
+    ]
+    batch.read[[*kinds, "concepts"][0]] += int(good.sum()) * bool(block.claims)
     for table, columns in block.claims:
         batch.add(
             table,
@@ -81,5 +95,5 @@ def block_of(
 def _unquote(cell: str) -> str:
     """Spreadsheets and R quote whole cells, even between tabs."""
     if cell[:1] == '"' and re.fullmatch(r'"(?:[^"]|"")*"', cell):
-        return cell[1:-1].replace('""', '"')
-    return cell
+        cell = cell[1:-1].replace('""', '"')
+    return cell[1:] if cell[:1] == "'" and re.match(FORMULA, cell) else cell

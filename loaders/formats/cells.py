@@ -8,6 +8,7 @@ from lbdgraph import spelling
 MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "none", "null", "\\n"})
 LONGEST_ID = 1000  # Neo4j's indexes refuse keys over about 8 kB
 _YEAR = re.compile(r"(?<![\d.,])(1[6-9]\d\d|2[01]\d\d)(?:[01]\d[0-3]\d)?(?!\d)|(?<=\d\.)(\d{4})$")
+_MANGLED = re.compile(r"\d{1,2}-(?:Feb|Mar|Sep|Oct|Dec)|\d{4}-\d\d-\d\d 00:00:00")
 
 
 def text(cell: str) -> str | None:
@@ -26,6 +27,8 @@ def concept(cell: str, namespace: str | None = None) -> str:
         raise ValueError("a concept is missing")
     if len(cell) > LONGEST_ID:
         raise ValueError(f"a concept is longer than {LONGEST_ID:,} characters")
+    if _MANGLED.fullmatch(cell):
+        raise ValueError(f'"{cell}" is a date: a spreadsheet does that to genes such as SEPT2')
     # A column of numeric ids with a gap in it is saved as 7157.0.
     return spelling.concept_id(re.sub(r"^\s*(\d+)\.0\s*$", r"\1", cell), namespace)
 
@@ -86,6 +89,13 @@ def number(cell: str) -> float | None:
     if not math.isfinite(value):
         raise ValueError(f'"{cell}" is not a number')
     return value
+
+
+def numbers(cell: str) -> list[float]:
+    values = [number(part) for part in cell.split(";")]
+    if None in values:
+        raise ValueError(f'"{cell}" lacks the weight of a year')
+    return [value or 0.0 for value in values]
 
 
 def types(cell: str) -> str | None:

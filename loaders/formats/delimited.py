@@ -59,9 +59,8 @@ def blocks(
                 continue
             kept[row] = len(cells) >= width and not "".join(cells[len(names) :]).strip()
             if not kept[row]:
-                problem = (
-                    f"it has {len(cells)} fields, and the header on line {header.line} has {width}."
-                )
+                first_row = f"header on line {header.line}" if header.line else "first row"
+                problem = f"it has {len(cells)} fields, and the {first_row} has {width}."
                 batch.reject(InputError(file.name, problem, int(numbers[row])), "\t".join(cells))
         with block_of(file.name, names, rows.filter(kept), numbers[kept], batch) as block:
             yield block

@@ -11,7 +11,7 @@ from lbdgraph.loaders.claims import BatchWriter
 from lbdgraph.loaders.formats import cells
 from lbdgraph.loaders.formats.block import Block
 from lbdgraph.loaders.formats.delimited import Header, blocks, possible_headers
-from lbdgraph.loaders.formats.options import ReadOptions
+from lbdgraph.options import Reading
 
 _METRICS = {name: name for name in ("count", "jaccard", "npmi", "scp", "chi2", "llr")} | {
     "doccount": "doc-count",
@@ -20,11 +20,11 @@ _METRICS = {name: name for name in ("count", "jaccard", "npmi", "scp", "chi2", "
 _MARKS = (":ID,", ",:ID", ":LABEL", "_YEAR:INT")
 
 
-def recognises(file: Input, options: ReadOptions) -> bool:
+def recognises(file: Input, options: Reading) -> bool:
     return _header(file) is not None
 
 
-def read(file: Input, options: ReadOptions, batch: BatchWriter) -> None:
+def read(file: Input, options: Reading, batch: BatchWriter) -> None:
     found = _header(file)
     if found is None:
         raise InputError(file.name, "it has no header with :ID, or :START_ID and :END_ID.")
@@ -33,7 +33,9 @@ def read(file: Input, options: ReadOptions, batch: BatchWriter) -> None:
     for block in blocks(file, header, names, batch):
         if "startid" in names:
             _edges(block, block.column("startid", concept), block.column("endid", concept))
-        elif "text" in names:  # meta.csv has nothing that the others do not say
+        elif "text" not in names:
+            batch.read["rows of meta.csv, which says nothing that the others do not"] += 1
+        else:
             ids = block.column("oid" if "oid" in block else "id", concept)
             kind = block.column("type" if "type" in block else "label", cells.types)
             block.describe(ids, id="", name=block.column("text", cells.name), type=kind)
@@ -57,15 +59,8 @@ def _edges(block: Block, ones: pa.Array, others: pa.Array) -> None:
     block.claim("predications", subject=ones, predicate="CO_OCCURS_WITH", object=others, year=years)
     for column, metric in _METRICS.items():
         if column in block:
-            values = block.column(column, _numbers, pa.list_(pa.float64()))
+            values = block.column(column, cells.numbers, pa.list_(pa.float64()))
             block.reject(years.is_null(), "its weights need a year to start from.")
             block.claim(
                 "weights", subject=ones, object=others, metric=metric, year=years, by_year=values
             )
-
-
-def _numbers(cell: str) -> list[float]:
-    values = [cells.number(part) for part in cell.split(";")]
-    if None in values:
-        raise ValueError(f'"{cell}" lacks the weight of a year')
-    return [value or 0.0 for value in values]

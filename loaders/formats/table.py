@@ -1,5 +1,6 @@
 """Plain tables, recognised by their header: predications, pairs, mentions, concepts or dates."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 
@@ -13,7 +14,7 @@ from lbdgraph.loaders.claims import BatchWriter
 from lbdgraph.loaders.formats import cells
 from lbdgraph.loaders.formats.block import Block
 from lbdgraph.loaders.formats.delimited import Header, blocks, possible_headers
-from lbdgraph.loaders.formats.options import ReadOptions
+from lbdgraph.options import Reading
 from lbdgraph.spelling import column_key
 
 _ENDS = {
@@ -33,12 +34,17 @@ _HEADERS = {
     },
     "predicate": "predicate relation relationship",
     "negated": "negated",
+    "symmetric": "symmetric",
+    "metric": "metric",
+    "by_year": "byyear",
     "concept": "conceptid concept",
     "pmid": "pmid pmids pubmed pubmedid pubmedids",
     "document": "document documentid doi",
     "year": "year publicationyear pubyear pyear date publicationdate pubdate",
     "sentence": "sentence",
+    "sentence_id": "sentenceid",
     "title": "title",
+    "publication_type": "publicationtype publicationtypes",
     "retracted": "retracted",
     "system": "system experimentalsystem",
     "species": "species organism",
@@ -49,19 +55,21 @@ _HEADERS = {
     "type": "type types concepttype semtype",
     "synonyms": "synonyms synonym",
     "same_as": "sameas",
+    "tree": "tree",
+    "generic": "generic",
 }
-_DESCRIBING = {"name", "symbol", "type", "synonyms", "same_as"}
+_DESCRIBING = {"name", "symbol", "type", "synonyms", "same_as", "generic"}
 # Any other column beside a PMID may hold concepts, and those must not be dropped in silence.
 _BESIDE_DATES = {"", "source", "yearsource", "journal", "authors", "doi", "date"}
 
 Kind = Callable[[Block, Callable[[str], str]], None]
 
 
-def recognises(file: Input, options: ReadOptions) -> bool:
+def recognises(file: Input, options: Reading) -> bool:
     return _layout(file, options) is not None
 
 
-def read(file: Input, options: ReadOptions, batch: BatchWriter) -> None:
+def read(file: Input, options: Reading, batch: BatchWriter) -> None:
     layout = _layout(file, options)
     if layout is None:
         raise _no_header(file, options)
@@ -73,10 +81,10 @@ def read(file: Input, options: ReadOptions, batch: BatchWriter) -> None:
         kind(block, partial(cells.concept, namespace=options.namespace))
 
 
-def _layout(file: Input, options: ReadOptions) -> tuple[Header, list[str], Kind] | None:
+def _layout(file: Input, options: Reading) -> tuple[Header, list[str], Kind] | None:
     mapped = {
         one_of(_HEADERS, ours, "column"): column_key(theirs)
-        for ours, theirs in options.columns.items()
+        for ours, theirs in (pair.split("=", 1) for pair in options.column)
     }
     if len(set(mapped.values())) < len(mapped):
         raise LbdgraphError("Two --column options name the same header.")
@@ -103,36 +111,62 @@ def _name_columns(keys: list[str], mapped: dict[str, str]) -> list[str]:
 
 def _kind(names: set[str]) -> Kind | None:
     cites = bool(names & {"pmid", "document"})
+    if {"subject", "object", "metric", "by_year", "year"} <= names:
+        return _weights
     if {"subject", "object"} <= names:
         return _predications
     if "concept" in names and cites:
         return _mentions
     if "id" in names and names & _DESCRIBING and not cites:
         return _concepts
-    unread = names - {"pmid", "document", "year", "title", "retracted", "subject"}
+    unread = names - {
+        "pmid",
+        "document",
+        "year",
+        "title",
+        "retracted",
+        "publication_type",
+        "subject",
+    }
     if (
         cites
-        and names & {"year", "title", "retracted"}
+        and names & {"year", "title", "retracted", "publication_type"}
         and unread <= {f"?{key}" for key in _BESIDE_DATES}
     ):
         return _dates
     return None
 
 
+def predicates(block: Block) -> pa.Array:
+    names = block.column("predicate", spelling.predicate).fill_null("INTERACTS_WITH")
+    if "negated" not in block:
+        return names
+    negations = pc.replace_substring_regex(names, "^(NEG_)?", spelling.NEGATED, max_replacements=1)
+    return pc.if_else(block.column("negated", cells.flag, pa.bool_()), negations, names)
+
+
+def _weights(block: Block, concept: Callable[[str], str]) -> None:
+    years = block.column("year", cells.year, pa.int16())
+    block.reject(years.is_null(), "its weights need a year to start from.")
+    block.claim(
+        "weights",
+        **{end: block.column(end, concept) for end in _ENDS},
+        metric=block.column("metric", str.lower),
+        year=years,
+        by_year=block.column("by_year", cells.numbers, pa.list_(pa.float64())),
+    )
+
+
 def _predications(block: Block, concept: Callable[[str], str]) -> None:
-    ends = {end: block.column(end, concept) for end in _ENDS}
-    predicates = block.column("predicate", spelling.predicate).fill_null("INTERACTS_WITH")
-    if "negated" in block:
-        negations = pc.replace_substring_regex(
-            predicates, "^(NEG_)?", spelling.NEGATED, max_replacements=1
-        )
-        predicates = pc.if_else(
-            block.column("negated", cells.flag, pa.bool_()), negations, predicates
-        )
+    ends, names = {end: block.column(end, concept) for end in _ENDS}, predicates(block)
+    if "symmetric" in block:
+        marked = block.column("symmetric", cells.flag, pa.bool_())
+        plain = pc.replace_substring_regex(names, f"^{spelling.NEGATED}", "")
+        block.claim("symmetric_predicates", predicate=pc.if_else(marked, plain, None))
     block.claim(
         "predications",
         **ends,
-        predicate=predicates,
+        predicate=names,
         **_evidence(block),
         system=block.column("system", cells.text),
         species=block.column("species", cells.text),
@@ -156,10 +190,18 @@ def _mentions(block: Block, concept: Callable[[str], str]) -> None:
 def _concepts(block: Block, concept: Callable[[str], str]) -> None:
     concepts = block.column("id", concept)
     same = block.column(
-        "same_as", lambda cell: "|".join(concept(c) for c in cell.split("|") if cells.name(c))
+        "same_as",
+        lambda cell: "|".join(concept(c) for c in cell.split("|") if cells.name(c)) or None,
     )
     block.describe(
-        concepts, id="", name=block.column("name", cells.name), same_as=same, **_descriptions(block)
+        concepts,
+        id="",
+        name=block.column("name", cells.name),
+        same_as=same,
+        species=block.column("species", cells.text),
+        tree=block.column("tree", cells.text),
+        generic=block.column("generic", lambda cell: "yes" if cells.flag(cell) else None),
+        **_descriptions(block),
     )
 
 
@@ -182,8 +224,13 @@ def _evidence(block: Block) -> dict[str, pa.Array]:
     documents = pc.coalesce(
         block.column("pmid", cells.pmids), block.column("document", cells.documents)
     )
-    if "title" in block or "retracted" in block:
-        retracted = block.column("retracted", cells.flag, pa.bool_())
+    if "title" in block or "retracted" in block or "publication_type" in block:
+        retracted = block.column("retracted", cells.flag, pa.bool_()).fill_null(False)
+        kinds = block.column(
+            "publication_type", lambda cell: cells.text(re.sub(r"\s*[;|]\s*", "|", cell))
+        )
+        withdrawn = pc.match_substring(kinds, "retracted publication", ignore_case=True)
+        retracted = pc.or_(retracted, withdrawn.fill_null(False))
         block.reject(
             pc.and_(retracted, documents.is_null()),
             "it is marked retracted, but names no document.",
@@ -193,15 +240,19 @@ def _evidence(block: Block) -> dict[str, pa.Array]:
             document=documents,
             title=block.column("title", cells.text),
             retracted=retracted,
+            publication_type=kinds,
         )
     return {
         "document": documents,
         "year": block.column("year", cells.year, pa.int16()),
         "sentence": block.column("sentence", cells.text),
+        "sentence_id": block.column(
+            "sentence_id", lambda cell: cell.removeprefix("#") if cell else None
+        ),
     }
 
 
-def _no_header(file: Input, options: ReadOptions) -> InputError:
+def _no_header(file: Input, options: Reading) -> InputError:
     if not "".join(file.read_lines(len(file.head))).strip():  # raises if this is not text
         return InputError(file.name, "it is empty.")
     header = max(possible_headers(file), key=lambda h: sum(map(bool, h.names)), default=None)

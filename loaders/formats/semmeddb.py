@@ -1,0 +1,198 @@
+"""SemMedDB's PREDICATION, CITATIONS, SENTENCE and GENERIC_CONCEPT, as CSV or MySQL dumps."""
+
+import csv
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lbdgraph import spelling
+from lbdgraph.arrays import places_within
+from lbdgraph.errors import InputError
+from lbdgraph.inputs import Input
+from lbdgraph.loaders.claims import BatchWriter
+from lbdgraph.loaders.formats import mysql
+from lbdgraph.options import Reading
+
+_PREDICATION = """PREDICATION_ID SENTENCE_ID PMID PREDICATE SUBJECT_CUI SUBJECT_NAME SUBJECT_SEMTYPE
+    SUBJECT_NOVELTY OBJECT_CUI OBJECT_NAME OBJECT_SEMTYPE OBJECT_NOVELTY"""
+_SENTENCE = "SENTENCE_ID PMID TYPE NUMBER SENT_START_INDEX"
+# The CSV files have no header, so a table is known by the shape of its first row.
+_SHAPES = [
+    ("PREDICATION", _PREDICATION, r"\d+\t\d+\t\d+\t\w+(\t[^\t]*){8}"),
+    (
+        "PREDICATION",
+        f"{_PREDICATION} FACT_VALUE MOD_SCALE MOD_VALUE",
+        r"\d+\t\d+\t\d+\t\w+(\t[^\t]*){11}",
+    ),
+    ("CITATIONS", "PMID ISSN DP EDAT PYEAR", r"\d+\t(\d{4}-\w{4}|N|)\t[^\t]*\t[^\t]*\t\d{4}"),
+    (
+        "SENTENCE",
+        f"{_SENTENCE} SENT_END_INDEX HEADER NORMALIZED SENTENCE",
+        r"\d+\t\d+\t(ti|ab)(\t\d+){3}(\t[^\t]*){3}",
+    ),
+    (
+        "SENTENCE",
+        f"{_SENTENCE} SENTENCE SENT_END_INDEX HEADER NORMALIZED",
+        r"\d+\t\d+\t(ti|ab)(\t\d+){2}(\t[^\t]*){4}",
+    ),
+    ("GENERIC_CONCEPT", "CONCEPT_ID CUI PREFERRED_NAME", r"\d+\tC\d{7}\t[^\t]*"),
+]
+_HEADERS = {
+    "PREDICATION_ID": "PREDICATION",
+    "ISSN": "CITATIONS",
+    "SENT_START_INDEX": "SENTENCE",
+    "PREFERRED_NAME": "GENERIC_CONCEPT",
+}
+_ID = r"^(C\d{7}|\d+)(\|\d+)*$"
+
+
+def recognises(file: Input, options: Reading) -> bool:
+    return _is_dump(file) or _layout(file) is not None
+
+
+def read(file: Input, options: Reading, batch: BatchWriter) -> None:
+    file.forgiving = True
+    if _is_dump(file):
+        blocks = mysql.dump_rows(file, batch)
+    elif layout := _layout(file):
+        name, columns, above = layout
+        file.read_lines(above)
+        blocks = ((name, rows) for rows in mysql.csv_rows(file, columns, batch))
+    else:
+        raise InputError(file.name, "its first row is not that of a SemMedDB table.", 1)
+    for name, rows in blocks:
+        if name not in _TABLES:
+            batch.skipped[f"rows of {name}, a table that is not read"] += len(rows)
+            continue
+        try:
+            _TABLES[name](rows, batch)
+        except KeyError as error:
+            raise InputError(
+                file.name, f"its {name} table lacks a column: {error.args[0]}."
+            ) from None
+
+
+def _is_dump(file: Input) -> bool:
+    return bool(re.search(r"^(-- MySQL dump|CREATE TABLE |INSERT INTO )", file.start, re.M))
+
+
+def _layout(file: Input) -> tuple[str, list[str], int] | None:
+    """The table, its columns, and how many lines stand above its rows."""
+    for above, line in enumerate(file.head[:5]):
+        cells = next(csv.reader([line[:50_000].rstrip("\\\n")], escapechar="\\"), [])
+        for name, columns, shape in _SHAPES:
+            if re.fullmatch(shape, "\t".join(cells)):
+                return name, columns.split(), above
+        names = [cell.strip().upper() for cell in cells]
+        for mark in _HEADERS.keys() & names:
+            if len(set(names)) == len(names) and {"PYEAR", "SENTENCE_ID", "CUI"} & set(names):
+                return _HEADERS[mark], names, above + 1
+        if line.strip():
+            break
+    return None
+
+
+def _matching(rows: pa.Table, batch: BatchWriter, **patterns: str) -> pa.Table:
+    """The official releases have rows with shifted or missing fields."""
+    sound = np.ones(len(rows), bool)
+    for column, pattern in patterns.items():
+        cells = rows[column].combine_chunks().dictionary_encode()
+        matches = pc.match_substring_regex(cells.dictionary, pattern).take(cells.indices)
+        sound &= matches.fill_null(False).to_numpy(zero_copy_only=False)
+    batch.skipped["rows with shifted or missing fields, as in SemMedDB's releases"] += int(
+        (~sound).sum()
+    )
+    return rows if sound.all() else rows.filter(sound)
+
+
+def _prefixed(prefix: pa.Array | str, ids: pa.Array) -> pa.Array:
+    return pc.binary_join_element_wise(prefix, ids, "")
+
+
+def _predications(rows: pa.Table, batch: BatchWriter) -> None:
+    rows = _matching(
+        rows,
+        batch,
+        PMID=r"^[1-9]\d*$",
+        PREDICATE=r"^[A-Za-z]\w{0,99}$",
+        SUBJECT_CUI=_ID,
+        OBJECT_CUI=_ID,
+    )
+    batch.read["predications"] += len(rows)
+    if not len(rows):
+        return
+    for end in ("SUBJECT", "OBJECT"):
+        rows = _one_concept_a_row(rows, end)
+        described = [f"{end}_{part}" for part in ("CUI", "NAME", "SEMTYPE", "NOVELTY")]
+        ids, names, types, novelty = (
+            rows.select(described).group_by(described, use_threads=False).aggregate([]).columns
+        )
+        generic = pc.if_else(pc.equal(novelty, "0"), "yes", pa.scalar(None, pa.string()))
+        for field, values in {
+            "label": pc.utf8_trim_whitespace(names),
+            "type": types,
+            "generic": generic,
+        }.items():
+            batch.add("descriptions", concept=ids, field=field, value=values)
+    predicates = rows["PREDICATE"].combine_chunks().dictionary_encode()
+    batch.add(
+        "predications",
+        subject=rows["SUBJECT_CUI"],
+        predicate=pa.array(map(spelling.predicate, predicates.dictionary.to_pylist())).take(
+            predicates.indices
+        ),
+        object=rows["OBJECT_CUI"],
+        document=_prefixed("PMID:", rows["PMID"]),
+        sentence_id=rows["SENTENCE_ID"],
+    )
+
+
+def _one_concept_a_row(rows: pa.Table, end: str) -> pa.Table:
+    """A CUI stands for the gene ids piped after it. Gene ids alone give a row each."""
+    ids = pc.split_pattern(rows[f"{end}_CUI"].combine_chunks(), "|")
+    names = pc.split_pattern(rows[f"{end}_NAME"].combine_chunks().fill_null(""), "|")
+    is_cui = pc.starts_with(rows[f"{end}_CUI"], "C").to_numpy()
+    counts = np.where(is_cui, 1, ids.value_lengths().to_numpy())
+    row, place = np.repeat(np.arange(len(rows)), counts), places_within(counts)
+    named = place < names.value_lengths().to_numpy()[row]
+    id_ = ids.values.take(ids.offsets.to_numpy()[row] + place)
+    name = names.values.take(pa.array(names.offsets.to_numpy()[row] + place, mask=~named))
+    rows = rows.drop_columns([f"{end}_CUI", f"{end}_NAME"])
+    rows = rows.take(row) if len(row) > len(rows) else rows
+    rows = rows.append_column(
+        f"{end}_CUI", _prefixed(pc.if_else(is_cui[row], "UMLS:", "NCBIGene:"), id_)
+    )
+    return rows.append_column(f"{end}_NAME", pc.if_else(pc.equal(name, ""), None, name))
+
+
+def _citations(rows: pa.Table, batch: BatchWriter) -> None:
+    rows = _matching(rows, batch, PMID=r"^[1-9]\d*$", PYEAR=r"^(1[6-9]|2[01])\d\d$")
+    batch.read["documents"] += len(rows)
+    batch.add("documents", document=_prefixed("PMID:", rows["PMID"]), year=rows["PYEAR"])
+
+
+def _sentences(rows: pa.Table, batch: BatchWriter) -> None:
+    rows = _matching(rows, batch, PMID=r"^[1-9]\d*$", SENTENCE=r"\S")
+    batch.read["sentences"] += len(rows)
+    documents = _prefixed("PMID:", rows["PMID"])
+    texts = pc.utf8_trim_whitespace(pc.replace_substring_regex(rows["SENTENCE"], r"\s{2,}|\t", " "))
+    batch.add("sentences", document=documents, sentence_id=rows["SENTENCE_ID"], sentence=texts)
+    titles = pc.and_(pc.equal(rows["TYPE"], "ti"), pc.equal(rows["NUMBER"], "1"))
+    batch.add("documents", document=documents.filter(titles), title=texts.filter(titles))
+
+
+def _generic(rows: pa.Table, batch: BatchWriter) -> None:
+    rows = _matching(rows, batch, CUI=r"^C\d{7}$")
+    batch.read["concepts"] += len(rows)
+    batch.add("descriptions", concept=_prefixed("UMLS:", rows["CUI"]), field="generic", value="yes")
+
+
+_TABLES: dict[str, Callable[[pa.Table, BatchWriter], None]] = {
+    "PREDICATION": _predications,
+    "CITATIONS": _citations,
+    "SENTENCE": _sentences,
+    "GENERIC_CONCEPT": _generic,
+}

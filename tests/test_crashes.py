@@ -1,0 +1,56 @@
+"""Laws 1 to 3 when a process is killed or the disk fills. CRASH_ROUNDS=100 runs the long form."""
+
+import os
+import random
+import resource
+import subprocess
+import time
+
+import lbdgraph
+
+from support import COMMAND, dump, literature, run, write_literature
+
+ROUNDS = int(os.environ.get("CRASH_ROUNDS", 4))
+
+
+def seen():
+    with lbdgraph.connect() as graph:
+        ranking = graph.discover("c004", scorer="jaccard", paths=1).to_dicts()
+        return len(graph.batches()), dump(graph), ranking
+
+
+def test_a_kill_at_any_moment_leaves_all_or_nothing(loaded, server, tmp_path):
+    files = write_literature(tmp_path, *literature(1, concepts=200, documents=3000), "big")
+    commands = {1: ["load", *files, "--name", "big"], 2: ["undo", "big"]}
+    states, seconds = {}, {}
+    for batches, command in commands.items():
+        states[batches], start = seen(), time.monotonic()
+        run(*command)
+        seconds[batches] = time.monotonic() - start
+    rng, batches, outcomes = random.Random(0), 1, []
+    for turn in range(ROUNDS):
+        writer = subprocess.Popen([*COMMAND, *commands[batches]], stderr=subprocess.PIPE, text=True)
+        time.sleep(seconds[batches] * rng.uniform(0.4, 1.3))
+        victim = server.process() if turn % 4 == 3 else writer
+        victim.kill()
+        assert "Traceback" not in writer.communicate()[1]
+        now = seen()
+        assert now == states[now[0]]
+        outcomes.append((commands[batches][0], now[0] != batches))
+        batches = now[0]
+    print({outcome: outcomes.count(outcome) for outcome in set(outcomes)})
+
+
+def test_no_room_for_a_file_loads_nothing(loaded, tmp_path):
+    files, before = write_literature(tmp_path, *literature(1, 200, 3000), "big"), seen()
+    failures = 0
+    for room in (1000, 30_000, 60_000):
+        done = subprocess.run(
+            [*COMMAND, "load", *files],
+            capture_output=True,
+            text=True,
+            preexec_fn=lambda room=room: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+        )
+        failures += done.stderr.startswith("Error: ")
+        assert seen() == before
+    assert failures == 3
