@@ -19,7 +19,8 @@ LAYOUT = 1  # raise it when a cached record changes its fields or its meaning
 
 
 class Cache:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path | None = None) -> None:
+        """Without a folder, it holds its records in memory only."""
         self.folder = folder
         self._open: dict[str, Any] = {}
 
@@ -27,7 +28,9 @@ class Cache:
         """The dataclass stored under `key`. Of several processes that want it, one builds it."""
         digest = hashlib.sha256(repr((LAYOUT, key)).encode()).hexdigest()[:16]
         name = f"{kind.__name__.lower()}-{digest}"
-        if name not in self._open:
+        if name not in self._open and self.folder is None:
+            self._open[name] = build()
+        if name not in self._open and self.folder is not None:
             path = self.folder / name
             if not path.exists():
                 self.folder.mkdir(parents=True, exist_ok=True)

@@ -155,7 +155,7 @@ class Graph:
 
     def discover(
         self,
-        source: str,
+        source: Names | None = None,
         target: str | None = None,
         *,
         top: int = 20,

@@ -10,6 +10,7 @@ from numba.extending import intrinsic
 
 _I32 = ir.IntType(32)
 _LANES = ir.VectorType(_I32, 64)
+_FLOATS = ir.VectorType(ir.FloatType(), 8)
 
 
 @njit(inline="always")
@@ -65,6 +66,22 @@ def bits_above(typing: Any, tally: Any, position: Any, threshold: Any) -> Any:
         return builder.bitcast(above, ir.IntType(64))
 
     return types.uint64(tally, types.int64, types.int32), generate
+
+
+@intrinsic
+def add_product(typing: Any, sums: Any, position: Any, weights: Any, at: Any, amounts: Any) -> Any:
+    """sums[position + i] += weights[at + i] * amounts[i] for eight floats, in one instruction."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        def eight(array: int, offset: Any) -> Any:
+            data = context.make_array(signature.args[array])(context, builder, args[array]).data
+            return builder.bitcast(builder.gep(data, [offset]), _FLOATS.as_pointer())
+
+        target, factors = eight(0, args[1]), (eight(2, args[3]), eight(4, _I32(0)))
+        product = builder.fmul(*(builder.load(factor, align=4) for factor in factors))
+        builder.store(builder.fadd(builder.load(target, align=4), product), target, align=4)
+
+    return types.void(sums, types.int64, weights, types.int64, amounts), generate
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -157,6 +157,22 @@ class Method(Options):
     device: str = option(
         "auto", "Where they are trained: cpu, cuda, or a GPU if there is one.", "DEVICE"
     )
+    hops: int | None = option(None, "The longest path; 2, or 3 by analogy.", "2|3")
+
+    def check(self) -> None:
+        if self.hops not in (None, 2, 3):
+            raise LbdgraphError("--hops is 2 or 3.")
+
+
+@dataclass(frozen=True)
+class Sources(Options):
+    """More than one source"""
+
+    also: tuple[str, ...] = option(
+        (), "Another concept, to stand as one with the source.", "CONCEPT"
+    )
+    narrower: bool = option(False, "So do all that are narrower, by ISA or the MeSH tree.")
+    sources: File | Iterable[str] | None = option(None, "Answer for each concept in it.", "FILE")
 
 
 @dataclass(frozen=True)
@@ -164,7 +180,30 @@ class Steering(Options):
     """Which concepts count"""
 
     type: tuple[str, ...] = option((), "Keep candidates of this type or group.", "TYPE")
+    targets: File | Iterable[str] | None = option(None, "Keep the candidates in it.", "FILE")
+    through: tuple[str, ...] = option(
+        (), "Keep intermediates: a type, a concept or a file.", "WHAT"
+    )
+    exclude: tuple[str, ...] = option((), "Leave out a concept, or those in a file.", "WHAT")
+    max_degree: int | None = option(None, "Leave out concepts with more links.", "N")
+    generic: str | None = option(
+        None, "Concepts such as Humans. The default scorer drops them.", choices=("keep", "drop")
+    )
+
+    def check(self) -> None:
+        at_least(1, max_degree=self.max_degree)
+
+
+@dataclass(frozen=True)
+class Novelty(Options):
+    """What counts as new"""
+
     include_known: bool = option(False, "Rank known answers too, and mark them.")
+    known_by: tuple[str, ...] = option((), "Only this makes a link known.", "PREDICATE")
+    known_from: int = option(1, "A link is known from this many documents on.", "N")
+
+    def check(self) -> None:
+        at_least(1, known_from=self.known_from)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 T = TypeVar("T")
+PUBMED = "https://pubmed.ncbi.nlm.nih.gov/"
 
 
 class Rows(list[T]):
@@ -96,6 +97,8 @@ class Discovery:
     symbol: str | None
     types: list[str]
     score: float | None
+    p_value: float | None  # of so many shared neighbours by chance, over all the candidates
+    back_test: float | None  # the share of pairs so scored that became links in the last period
     flags: list[str]  # such as "known", "causes source" and "negated"
     signals: dict[str, float]
     path_count: int
@@ -103,6 +106,8 @@ class Discovery:
     direct: list[Statement]  # what the graph states between it and the source
     against: list[Statement]  # what it denies
     reported: Citation | None  # the first report after the as-of year
+    source: str  # its id
+    search: str  # PubMed, for the source and this together
 
 
 @dataclass(frozen=True)

@@ -126,7 +126,7 @@ def abbreviation(name: str) -> str:
 def spellings(name: str) -> set[str]:
     """Keys that another name for the same type or group shares."""
     key = type_key(name)
-    return {key, type_key(abbreviation(name)), type_key(_GROUP_NAMES.get(key, key))}
+    return {key, type_key(_GROUP_NAMES.get(key) or abbreviation(name))}
 
 
 def group_of(name: str) -> str | None:

@@ -135,7 +135,7 @@ def test_links_planted_after_the_year_change_no_embedding_ranker_or_setting(tmp_
             as_of=2008,
         )
         for scorer in ("od-1", "cd-2", "od-2", "default"):
-            make_scorer(study, scorer).prepare("open")
+            make_scorer(study, scorer)
         # A folder's name is the digest of its settings. A snapshot only points into the evidence.
         return {
             str(path.relative_to(study.cache.folder)): {

@@ -37,12 +37,14 @@ class PatternWeights:
         return [_pattern(row) for row in self.roles.tolist()]
 
 
-def learn(steps: Steps, cues: Indices, pool: Indices, settings: AnalogySettings) -> PatternWeights:
+def learn(
+    steps: Steps, cues: Indices, pool: Indices, settings: AnalogySettings, hops: int = 3
+) -> PatternWeights:
     """Weights under which each cue's target outranks the rest of the pool, which holds it."""
     random = np.random.default_rng(0)
     sources = random.permutation(np.unique(cues[:, 0]))[:MOST_SOURCES].tolist()
     counted = random.permutation(cues[np.isin(cues[:, 0], sources)])[:MOST_CUES]
-    roles, counts = _common_patterns(steps, counted, settings.support)
+    roles, counts = _common_patterns(steps, counted, settings.support, hops)
     patterns = [_pattern(row) for row in roles.tolist()]
 
     def ranking(source: int) -> tuple[Scores, Scores, int]:
@@ -71,7 +73,9 @@ def _pattern(roles: list[int]) -> Pattern:
     return tuple(role for role in roles if role != NONE)
 
 
-def _common_patterns(steps: Steps, cues: Indices, support: int) -> tuple[Indices, Offsets]:
+def _common_patterns(
+    steps: Steps, cues: Indices, support: int, hops: int
+) -> tuple[Indices, Offsets]:
     shape = (len(steps.inverse) + 1,) * 3
 
     def patterns(cue: list[int]) -> list[int]:
@@ -83,6 +87,7 @@ def _common_patterns(steps: Steps, cues: Indices, support: int) -> tuple[Indices
     roles = np.stack(np.unravel_index(codes, shape), axis=1).astype(np.int32) + NONE
     common = counts >= min(support, len(cues) / 3)
     lengths = (roles != NONE).sum(axis=1)
+    common &= lengths <= hops
     kept = np.concatenate(
         [np.flatnonzero(common & (lengths == n))[:most] for n, most in MOST_PATTERNS.items()]
     )

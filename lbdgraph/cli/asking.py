@@ -7,7 +7,7 @@ from typer import Argument, Context, Option
 from lbdgraph.cli import discoveries
 from lbdgraph.cli.options import AsOf, Format, GraphName, Top, Types, opened, taking
 from lbdgraph.cli.output import Output, show
-from lbdgraph.options import SCORERS, Analogy, Cues, Method, Scope, Steering
+from lbdgraph.options import SCORERS, Analogy, Cues, Method, Novelty, Scope, Sources, Steering
 
 Concept = Annotated[str, Argument(help="A concept's id, name or synonym.")]
 
@@ -28,10 +28,10 @@ def find(
         show(the_graph.find(text, type=type or (), top=top), output)
 
 
-@taking(Scope, Steering, Method, Cues, Analogy)
+@taking(Scope, Sources, Steering, Novelty, Method, Cues, Analogy)
 def discover(
     context: Context,
-    source: Concept,
+    source: Annotated[str | None, Argument(help="A concept's id, name or synonym.")] = None,
     target: Annotated[str | None, Argument(help="Give one to ask through what.")] = None,
     top: Top = 20,
     paths: Annotated[int, Option(metavar="N", help="Paths to show for each target.")] = 3,

@@ -1,6 +1,7 @@
 """Discoveries for a person to read: each with its signals, its paths and their papers."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from typer import echo, style
 
@@ -12,8 +13,12 @@ STATEMENTS_A_STEP = 3
 
 
 def draw(discoveries: Rows[Discovery]) -> None:
-    for discovery in discoveries:
-        echo("\n".join(_discovery(discovery)) + "\n")
+    several = len({found.source for found in discoveries}) > 1
+    for source, group in groupby(discoveries, lambda found: found.source):
+        if several:
+            echo(_styled(f"For {source}", underline=True) + "\n")
+        for discovery in group:
+            echo("\n".join(_discovery(discovery)) + "\n")
 
 
 def _discovery(found: Discovery) -> Iterator[str]:
@@ -37,6 +42,13 @@ def _discovery(found: Discovery) -> Iterator[str]:
         yield f"     score {number(found.score)}{flags}" + "".join(
             f" · {s}" for s in signals + count
         )
+    if found.p_value is not None:
+        tested = (
+            ""
+            if found.back_test is None
+            else f" · {found.back_test:.2%} of such pairs became links"
+        )
+        yield f"     p {found.p_value:.2g}{tested}" + _styled(f" · {found.search}", dim=True)
     for statement in found.direct[:STATEMENTS_A_STEP]:
         yield _styled(f"     stated: {statement.predicate}, {_papers(statement)}", fg="yellow")
     for statement in found.against:

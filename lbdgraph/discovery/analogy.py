@@ -38,7 +38,7 @@ class ByAnalogy(AlongPatterns):
 class ExactAnalogy(ByAnalogy):
     """Scores are in SDs of those that the cues' sources give their candidates."""
 
-    def __init__(self, study: Study, relation: Relation) -> None:
+    def __init__(self, study: Study, relation: Relation, hops: int = 3) -> None:
         super().__init__(study, "analogy", study.predications)
         self.cues, self.relation, self._settings = (
             relation,
@@ -48,10 +48,10 @@ class ExactAnalogy(ByAnalogy):
 
         def build() -> PatternWeights:
             with study.progress(study.job("Learning from the cues"), None):
-                return learn(self.steps, relation.cues, relation.pool, self._settings)
+                return learn(self.steps, relation.cues, relation.pool, self._settings, hops)
 
         self._learnt = study.cache.get(
-            PatternWeights, study.key(relation.key, self._settings), build
+            PatternWeights, study.key(relation.key, self._settings, hops), build
         )
         self.patterns = self._learnt.patterns
         self._scored = lru_cache(4)(self._score_pool)
@@ -79,7 +79,8 @@ class ExactAnalogy(ByAnalogy):
         return self._learnt.weights * sums**self._settings.power
 
     def _score_pool(self, source: int) -> Scores:
-        return self.worth(self.steps.sums(source, self.patterns, self.cues.pool).T).sum(axis=1)
+        sums = self.steps.sums(source, self.patterns, self.cues.pool, self.snapshot.allowed)
+        return self.worth(sums.T).sum(axis=1)
 
 
 class PsiAnalogy(ByAnalogy):
@@ -132,6 +133,9 @@ class PsiAnalogy(ByAnalogy):
                 candidates,
             )
         )
+
+    def pooled(self, one: Scores, other: Scores) -> Scores:
+        return np.maximum(one, other)
 
     def _readings(self, one: int, other: int) -> list[Pattern]:
         """Binary space cannot tell which end has which role."""

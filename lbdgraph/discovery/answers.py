@@ -1,10 +1,10 @@
 """Answer the questions that users ask, in their words: names in, records and notes out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from lbdgraph.arrays import NONE
+from lbdgraph.arrays import NONE, Indices
 from lbdgraph.discovery import names
 from lbdgraph.discovery.explain import explain
 from lbdgraph.discovery.scorer import Scorer
@@ -36,37 +36,51 @@ def left_out(study: Study) -> list[str]:
 
 
 def targets(
-    store: Store | None, scorer: Scorer, source: int, wanted: Wanted, paths: int
+    store: Store | None,
+    scorer: Scorer,
+    sources: list[int],
+    wanted: Wanted,
+    no_news: Mapping[str, Indices],
 ) -> Rows[Discovery]:
     study = scorer.study
-    hits, count = open_discovery(scorer, source, wanted, paths)
+    hits, count = open_discovery(scorer, sources, wanted, no_news)
+    found = explain(store, study, hits, sources, scorer.relation)
     by = f" by {scorer.relation}" if scorer.relation else ""
-    which = "for" if wanted.known_too else f"not linked{by} to"
+    which = (
+        "for"
+        if wanted.known_too or (not by and any(row.direct for row in found))
+        else f"not linked{by} to"
+    )
     summary = (
-        f"{len(hits):,} of {count:,} concepts {which} {_label(study, source)} "
+        f"{len(hits):,} of {count:,} concepts {which} {_labels(study, sources)} "
         f"in this graph{_as_of(study)}, by {scorer.label}."
     )
-    found = explain(store, study, hits, source, scorer.relation)
-    return Rows(found, [summary, *scorer.notes, *_one_sided(study, source), *left_out(study)])
+    return Rows(found, [summary, *scorer.notes, *_one_sided(study, sources[0])])
 
 
 def intermediates(
-    store: Store | None, scorer: Scorer, source: int, target: int, wanted: Wanted
+    store: Store | None, scorer: Scorer, sources: list[int], target: int, wanted: Wanted
 ) -> Rows[Discovery]:
-    study = scorer.study
-    _distinct(source, target)
-    hits, count = closed_discovery(scorer, source, target, wanted)
-    ends = f"{_label(study, source)} and {_label(study, target)}"
-    pair = int(study.snapshot.members[source]), int(study.snapshot.members[target])
-    direct = steps_between(store, study, [pair])[pair]
-    linked = "already linked" if direct.statements else "not linked"
+    study, members = scorer.study, scorer.snapshot.members
+    _distinct(sources[0], target)
+    sources = [source for source in sources if source != target]
+    hits, count = closed_discovery(scorer, sources, target, wanted)
+    pairs = {source: (int(members[source]), int(members[target])) for source in sources}
+    steps = steps_between(store, study.base, pairs.values())
+    linked = "already linked" if any(step.statements for step in steps.values()) else "not linked"
     notes = [
-        f"{ends} are {linked} in this graph{_as_of(study)}.",
+        f"{_labels(study, sources)} and {_label(study, target)} are {linked} in this "
+        f"graph{_as_of(study)}.",
         f"{len(hits):,} of {count:,} paths, by {scorer.name}.",
     ]
-    if direct.statements or direct.against:
-        hits.insert(0, Hit(target, 0, None, path_count=1, paths=[Walk([source, target], None)]))
-    return Rows(explain(store, study, hits), [*notes, *left_out(study)])
+    direct = [
+        Walk([s, target], None)
+        for s, pair in pairs.items()
+        if steps[pair].statements or steps[pair].against
+    ]
+    first = [Hit(target, 0, None, path_count=len(direct), paths=direct)] * bool(direct)
+    rows = explain(store, study.base, first, sources, target=target)
+    return Rows(rows + explain(store, study, hits, sources, target=target), notes)
 
 
 def evidence(store: Store | None, study: Study, one: str, other: str) -> Rows[EvidenceRow]:
@@ -127,6 +141,10 @@ def _one_sided(study: Study, source: int) -> list[str]:
         "it is linked to it already. Load other literatures, as `load --pubmed QUERY --expand "
         "20` does."
     ]
+
+
+def _labels(study: Study, concepts: list[int]) -> str:
+    return _label(study, concepts[0]) + f" with {len(concepts) - 1:,} more" * (len(concepts) > 1)
 
 
 def _label(study: Study, concept: int) -> str:

@@ -1,32 +1,18 @@
-"""The default order: a linear blend of path scores and vector similarities."""
-
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
+"""The default order, by a ranker that has learnt from the graph's own past."""
 
 import numpy as np
 
-from lbdgraph.arrays import Indices, Scores, threaded
-from lbdgraph.discovery.formulas import TopologyScorer, jaccard
-from lbdgraph.discovery.neural import Cd2Scorer
+from lbdgraph.arrays import NONE, Indices, Offsets, Scores
+from lbdgraph.discovery import past
+from lbdgraph.discovery.formulas import jaccard
+from lbdgraph.discovery.past import Ranker
 from lbdgraph.discovery.scorer import Scored, Scorer
 from lbdgraph.discovery.similarity import LineScorer, PsiScorer
 from lbdgraph.discovery.study import Study
 from lbdgraph.options import Method
-from lbdgraph.rankers import blend
-from lbdgraph.scorers.future import Future
-from lbdgraph.scorers.ranking import ranks
-from lbdgraph.snapshot.evidence import UNDATED
-
-LATE_SHARE = 0.15  # of the dated links, held back to fit the blend on
-QUERIES, FEWEST_QUERIES = 1500, 50
-_SIMILARITIES = ("line", "psi")
-
-
-@dataclass(frozen=True)
-class Blend:
-    weights: list[float]  # none if the graph has no past to learn from
-    year: int | None = None
+from lbdgraph.rankers import attention
+from lbdgraph.rankers.inputs import NAMES, SIMPLE
+from lbdgraph.rankers.traits import CHANNELS
 
 
 class DefaultScorer(Scorer):
@@ -34,76 +20,80 @@ class DefaultScorer(Scorer):
 
     def __init__(self, study: Study, name: str, method: Method) -> None:
         super().__init__(study, name, method)
-        self._along_paths = {
-            "paths": jaccard(study),
-            "line": LineScorer(study, "line", method),
-            "psi": PsiScorer(study, "psi", method),
-        }
-        self._inputs = self._along_paths | {
-            name: TopologyScorer(study, name, method) for name in ("l3", "neighbour-jaccard")
-        }
-
-    @cached_property
-    def _blend(self) -> Blend:
-        study = self.study
-        return study.cache.get(
-            Blend, study.key(study.settings.line, study.settings.psi["binary"]), lambda: _fit(study)
+        base = study.base
+        key = base.key(
+            base.embedding.digest,
+            base.settings.line,
+            base.settings.psi["binary"],
+            base.settings.ranker.seed,
         )
-
-    @cached_property
-    def _ranker(self) -> Scorer:
-        return Cd2Scorer(self.study, "cd-2", self.method)
+        self.ranker = base.cache.get(Ranker, key, lambda: past.learn(base, method.device))
+        self._inputs = past.inputs_of(study, self.ranker.types, self.ranker.roles)
 
     @property
     def notes(self) -> list[str]:
-        if self._blend.weights:
-            return [f"The signals were weighed on the links that formed after {self._blend.year}."]
-        return ["This graph has too few dated links to learn from, so the signals count equally."]
-
-    def prepare(self, mode: str) -> None:
-        _ = self._blend if mode == "open" else self._ranker
-
-    def signals(self, source: int, candidates: Indices) -> dict[str, Scores]:
-        return {
-            name: scorer.targets(source, candidates).scores for name, scorer in self._inputs.items()
-        }
+        ranker, (own, rival) = self.ranker, self.ranker.maps
+        if not ranker.weights:
+            return [f"This graph is too small to learn from, so the order is by {ranker.rival}."]
+        if ranker.years:
+            taught = f"the links that formed after {ranker.years[0]}"
+            tested = f"those of {ranker.years[-2] + 1}" + f" to {ranker.years[-1]}" * (
+                ranker.years[-1] > ranker.years[-2] + 1
+            )
+        else:
+            taught, tested = "hidden links, for want of years", "others"
+        verdict = "" if ranker.is_used else " So the order is by that input."
+        return [
+            f"The ranker learnt from {taught}. Tested on {tested}, its MAP was {own:.1f}, "
+            f"and that of its best input ({ranker.rival}) {rival:.1f}.{verdict}"
+        ]
 
     def targets(self, source: int, candidates: Indices) -> Scored:
-        signals = self.signals(source, candidates)
-        if self._blend.weights:
-            return Scored(self._blend.weights @ _scaled(signals), signals)
-        mean_rank = np.mean([ranks(scores) for scores in signals.values()], axis=0)
-        return Scored(1 - (mean_rank - 1) / len(candidates), signals)
+        inputs, ranker = self._inputs, self.ranker
+        simple = inputs.simple(source, candidates)
+        # Linked candidates set no scale, so asking for them changes no other's score.
+        new = ~np.isin(candidates, self.snapshot.neighbours_of(source))
+        new |= not new.any()
+        told = inputs.candidates(source, candidates, simple, simple[new].max(axis=0))
+        signals: dict[str, np.ndarray] = {"paths": simple[:, SIMPLE.index("jaccard, min, sum")]} | {
+            name: told.numbers[:, NAMES.index(name)] for name in ("line", "psi")
+        }
+        if not ranker.is_used:
+            return Scored(simple[:, SIMPLE.index(ranker.rival)].astype(np.float64), signals)
+        scores = attention.scores(ranker.weights, told).astype(np.float64)
+        return Scored(
+            past.log_rates(scores, np.logaddexp.reduce(scores[new]), inputs, source), signals
+        )
+
+    def pooled(self, one: Scores, other: Scores) -> Scores:
+        return np.logaddexp(one, other) if self.ranker.is_used else one + other
+
+    def back_tested(self, scores: Scores) -> Scores | None:
+        if not self.ranker.levels:
+            return None
+        return np.exp(
+            np.interp(scores, self.ranker.levels, np.log(np.add(self.ranker.shares, 1e-9)))
+        )
 
     def paths(self, source: int, intermediates: Indices, target: int) -> Scored:
-        scored = self._ranker.paths(source, intermediates, target)
-        signals = {
-            name: scorer.paths(source, intermediates, target).scores
-            for name, scorer in self._along_paths.items()
+        """Each path's share of the ranker's attention."""
+        study, method = self.study, self.method
+        others = {
+            "paths": jaccard(study),
+            "line": LineScorer(study, "line", method),
+            "psi": PsiScorer(study.base, "psi", method),
         }
-        return Scored(scored.scores, signals | scored.signals)
+        signals = {
+            name: one.paths(source, intermediates, target).scores for name, one in others.items()
+        }
+        if not self.ranker.weights or not len(intermediates):
+            return Scored(signals["paths"], signals)
+        told = self._inputs.between(source, intermediates, target)
+        logits = attention.path_outputs(self.ranker.weights, told)[:, 0].astype(np.float64)
+        shares = np.exp(logits - np.logaddexp.reduce(logits))
+        return Scored(shares, signals | {"ranker": shares})
 
-
-def _scaled(signals: dict[str, Scores]) -> Scores:
-    """Sums over paths span orders of magnitude."""
-    return np.array(
-        [s if name in _SIMILARITIES else np.log(s + 1e-6) for name, s in signals.items()]
-    )
-
-
-def _fit(study: Study) -> Blend:
-    years = study.snapshot.first_years[study.snapshot.first_years != UNDATED]
-    if len(years) == 0:
-        return Blend([])
-    earlier = study.at(int(np.quantile(years, 1 - LATE_SHARE)) - 1)
-    queries = list(
-        islice(Future.between(earlier.snapshot, study.snapshot).queries(seed=0), QUERIES)
-    )
-    if len(queries) < FEWEST_QUERIES:
-        return Blend([])
-    scorer = DefaultScorer(earlier, "default", Method())
-    with study.progress(study.job("Fitting the blend"), None):
-        lists = threaded(
-            lambda q: (_scaled(scorer.signals(q.source, q.candidates)), q.gold), queries
-        )
-        return Blend(blend.fit(list(lists)).tolist(), earlier.as_of)
+    def long_paths(self, slots: Offsets) -> Scores:
+        """The weight of a walk along each, which every hub on the way damps."""
+        weights = self._inputs.traits.channels[slots, list(CHANNELS).index("llr")]
+        return np.where(slots == NONE, 1, weights).prod(axis=1, dtype=np.float64)

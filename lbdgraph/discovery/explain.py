@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from urllib.parse import urlencode
 
 from lbdgraph.discovery import names
 from lbdgraph.discovery.search import Hit, Walk
 from lbdgraph.discovery.steps import Pair, steps_between
 from lbdgraph.discovery.study import Study
-from lbdgraph.results import Citation, Discovery, Path, Step
+from lbdgraph.results import PUBMED, Citation, Discovery, Path, Step
 from lbdgraph.spelling import NEGATED
 from lbdgraph.store import Store
 
@@ -22,26 +23,37 @@ def explain(
     store: Store | None,
     study: Study,
     hits: list[Hit],
-    source: int | None = None,
+    sources: list[int],
     relation: str | None = None,
+    target: int | None = None,
 ) -> list[Discovery]:
-    """Give `source` if the hits are its targets, to learn what else is known of each such pair."""
-    members = study.snapshot.members
+    """Without a `target`, each hit is one, and all that is known of it and the sources is shown."""
+    members, base = study.snapshot.members, study.base
     involved = sorted(
         {c for hit in hits for walk in hit.paths for c in walk.concepts}
         | {hit.concept for hit in hits}
+        | {sources[0]}
     )
     concepts = dict(zip(involved, names.concepts(study.evidence, members[involved])))
 
     def pair(a: int, b: int) -> Pair:
         return int(members[min(a, b)]), int(members[max(a, b)])
 
-    walked = {pair(*ends) for hit in hits for walk in hit.paths for ends in pairwise(walk.concepts)}
-    proposed = {} if source is None else {hit.concept: pair(source, hit.concept) for hit in hits}
+    steps = steps_between(
+        store,
+        study,
+        {pair(*ends) for hit in hits for walk in hit.paths for ends in pairwise(walk.concepts)},
+    )
+    proposed = {
+        hit.concept: [pair(source, hit.concept) for source in sources] * (target is None)
+        for hit in hits
+    }
+    links = [link for some in proposed.values() for link in some]
     denials = any(name.startswith(NEGATED) for name in study.evidence.predicates)
-    spoken_of = {link for link in proposed.values() if denials or study.snapshot.first_year(*link)}
-    steps = steps_between(store, study, walked | spoken_of)
-    reported = _reported_later(store, study, proposed.values(), relation)
+    spoken_of = steps_between(
+        store, base, [link for link in links if denials or base.snapshot.first_year(*link)]
+    )
+    reported = _reported_later(store, base, links, relation)
 
     def path(walk: Walk) -> Path:
         along = [concepts[concept] for concept in walk.concepts]
@@ -53,8 +65,18 @@ def explain(
         return Path([c.id for c in along], [names.label(c) for c in along], walk.score, found)
 
     def discovery(hit: Hit) -> Discovery:
-        concept, link = concepts[hit.concept], proposed.get(hit.concept, (-1, -1))
-        direct = steps.get(link, Step([], []))
+        concept, own = concepts[hit.concept], proposed[hit.concept]
+        said = [spoken_of[link] for link in own if link in spoken_of]
+        direct = Step(
+            [s for step in said for s in step.statements],
+            [s for step in said for s in step.against],
+        )
+        asked = [
+            concepts[end]
+            for end in dict.fromkeys([sources[0], hit.concept, target])
+            if end is not None
+        ]
+        terms = " AND ".join('"{}"'.format(names.label(one).replace('"', "")) for one in asked)
         return Discovery(
             hit.rank,
             concept.id,
@@ -62,13 +84,19 @@ def explain(
             concept.symbol,
             concept.types,
             hit.score,
-            flags=[*hit.flags, *_flags(direct, concept.id)],
+            hit.p_value,
+            hit.back_test,
+            flags=list(dict.fromkeys([*hit.flags, *_flags(direct, concept.id)])),
             signals=hit.signals,
             path_count=hit.path_count,
             paths=[path(walk) for walk in hit.paths],
             direct=direct.statements,
             against=direct.against,
-            reported=reported.get(link),
+            reported=min(
+                (reported[link] for link in own if link in reported), key=_earliest, default=None
+            ),
+            source=asked[0].id,
+            search=f"{PUBMED}?{urlencode({'term': terms})}",
         )
 
     return [discovery(hit) for hit in hits]
@@ -86,6 +114,10 @@ def _following(step: Step, start: str, predicate: str, direction: int) -> Step:
         for some in (step.statements, step.against)
     )
     return Step(statements, against)
+
+
+def _earliest(citation: Citation) -> tuple[int | None, str]:
+    return citation.year, citation.document
 
 
 def _flags(direct: Step, candidate: str) -> Iterator[str]:
@@ -108,7 +140,7 @@ def _reported_later(
         firsts = [
             s.documents[0] for s in step.statements if s.year and relation in (None, s.predicate)
         ]
-        first = min(firsts, key=lambda c: (c.year, c.document), default=None)
+        first = min(firsts, key=_earliest, default=None)
         if first and first.year and first.year > study.as_of:
             found[pair] = first
     return found

@@ -1,11 +1,14 @@
 """The scorers that need no training."""
 
-from lbdgraph.arrays import Indices
+import numpy as np
+
+from lbdgraph.arrays import Indices, Scores
 from lbdgraph.discovery.scorer import Scored, Scorer
 from lbdgraph.discovery.study import Study
 from lbdgraph.options import Method
 from lbdgraph.scorers.paths import ACCUMULATORS, AGGREGATORS, intermediate_scores, path_scores
-from lbdgraph.scorers.topology import TOPOLOGY
+from lbdgraph.scorers.three_steps import aggregated, three_step_scores
+from lbdgraph.scorers.topology import TOPOLOGY, common_neighbours
 
 
 class LinkScorer(Scorer):
@@ -19,16 +22,21 @@ class LinkScorer(Scorer):
     def label(self) -> str:
         return f"{self.name}, {self.method.aggregate}, {self.method.accumulate}"
 
+    def pooled(self, one: Scores, other: Scores) -> Scores:
+        return one + other if self.method.accumulate == "sum" else np.maximum(one, other)
+
     def targets(self, source: int, candidates: Indices) -> Scored:
+        aggregate, accumulate = self.method.aggregate, self.method.accumulate
         scores = path_scores(self.snapshot, self.weights[:, None], source, candidates)
-        return Scored(
-            scores[
-                :,
-                ACCUMULATORS.index(self.method.accumulate),
-                AGGREGATORS.index(self.method.aggregate),
-                0,
-            ]
-        )
+        scores = scores[:, ACCUMULATORS.index(accumulate), AGGREGATORS.index(aggregate), 0]
+        if self.method.hops == 3:
+            longer, reached = three_step_scores(
+                self.snapshot, self.weights, source, aggregate, accumulate
+            )
+            has_short = common_neighbours(self.snapshot, source)[candidates] > 0
+            both = np.where(has_short, self.pooled(scores, longer[candidates]), longer[candidates])
+            scores = np.where(reached[candidates], both, scores)
+        return Scored(scores)
 
     def paths(self, source: int, intermediates: Indices, target: int) -> Scored:
         scores = intermediate_scores(
@@ -36,9 +44,12 @@ class LinkScorer(Scorer):
         )
         return Scored(scores[:, AGGREGATORS.index(self.method.aggregate), 0])
 
+    def long_paths(self, slots: np.ndarray) -> Scores:
+        return aggregated(np.append(self.weights, np.nan)[slots], self.method.aggregate)
 
-def jaccard(study: Study) -> LinkScorer:
-    return LinkScorer(study, "jaccard", Method())
+
+def jaccard(study: Study, hops: int | None = None) -> LinkScorer:
+    return LinkScorer(study, "jaccard", Method(hops=hops))
 
 
 class TopologyScorer(Scorer):
@@ -48,4 +59,4 @@ class TopologyScorer(Scorer):
         return Scored(TOPOLOGY[self.name](self.snapshot, source)[candidates])
 
     def path_scorer(self) -> Scorer:
-        return jaccard(self.study)
+        return jaccard(self.study, self.method.hops)

@@ -58,8 +58,7 @@ def changed(study: Study, kinds: list[str], changes: dict[str, Any], reset: bool
 
 def build(study: Study, kind: str, device: str = "auto") -> Built:
     if kind == "ranker":
-        for mode in ("open", "closed"):
-            make_scorer(study, "default", Method(device=device)).prepare(mode)
+        make_scorer(study, "default", Method(device=device))
     else:
         vectors_of(study, kind)
     return Built(kind, len(study.snapshot), _plain(_of(study.settings, kind)))

@@ -12,7 +12,7 @@ from lbdgraph import spelling
 from lbdgraph.arrays import Indices, Mask
 from lbdgraph.errors import ConceptError, LbdgraphError
 from lbdgraph.results import Concept, Entry
-from lbdgraph.semantic_types import type_key
+from lbdgraph.semantic_types import spellings
 from lbdgraph.snapshot.evidence import Evidence
 
 
@@ -87,21 +87,20 @@ def find(evidence: Evidence, text: str) -> Indices:
 
 def of_types(evidence: Evidence, wanted: Iterable[str]) -> Mask:
     """Marks the concepts that have any of these types, or are in any of these groups."""
-    wanted = {type_key(name): name for name in wanted}
+    wanted = {name: spellings(name) for name in wanted}
+    keys = {key for some in wanted.values() for key in some}
     mask, known = np.full(len(evidence.keys), not wanted), set()
     for column in ("types", "groups") if wanted else ():
         values = pc.list_flatten(evidence.concepts[column])
         names = values.unique().to_pylist()
         known.update(names)
-        matching = pa.array([name for name in names if type_key(name) in wanted], values.type)
+        matching = pa.array([name for name in names if spellings(name) & keys], values.type)
         mask[
             pc.list_parent_indices(evidence.concepts[column]).filter(pc.is_in(values, matching))
         ] = True
-    for key in wanted.keys() - map(type_key, known):
+    for name in (n for n, own in wanted.items() if not any(own & spellings(k) for k in known)):
         listed = ", ".join(sorted(known)) or "none"
-        raise LbdgraphError(
-            f'No concept has the type "{wanted[key]}". This graph\'s types are: {listed}.'
-        )
+        raise LbdgraphError(f'No concept has the type "{name}". This graph\'s types are: {listed}.')
     return mask
 
 

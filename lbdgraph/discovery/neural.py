@@ -34,6 +34,7 @@ class NeuralScorer(Scorer):
         if method.preset == "paper":
             line = replace(PAPER, seed=study.settings.line.seed)
             study = replace(study, settings=replace(study.settings, line=line))
+        asked, study = study, study.base  # it is trained without filters, and scores with them
         Scorer.__init__(self, study, name, method)
         self._vectors = self.inputs()
         schedule = study.settings.ranker.schedule(method.preset, self.network)
@@ -60,7 +61,10 @@ class NeuralScorer(Scorer):
             return Network(weights, study.embedding.digest, study.graph_version)
 
         network = study.cache.get(Network, self._key, build)
-        self.use(network.weights, lambda make: study.cache.get(LinkWeights, self._key, make))
+        Scorer.__init__(self, asked, name, method)
+        self.use(
+            network.weights, lambda make: study.cache.get(LinkWeights, asked.key(self._key), make)
+        )
 
     def inputs(self) -> Vectors:
         return self.study.line
@@ -186,4 +190,4 @@ class Od2Scorer(NeuralScorer):
         )
 
     def path_scorer(self) -> Scorer:
-        return jaccard(self.study)
+        return jaccard(self.study, self.method.hops)

@@ -28,15 +28,22 @@ class AlongPatterns(Scorer):
             lambda: Steps.of(predications, len(self.snapshot), damping),
         )
 
+    @property
+    def follows_links(self) -> bool:
+        return False
+
     def worth(self, sums: Scores) -> Scores:
         """What each pattern adds to a target's score, from the sum of its paths."""
         return sums
 
     def routes(self, source: int, target: int) -> Routes:
         """Each path scores its share of what its pattern adds."""
-        intermediates, roles, weights = self.steps.between(source, target)
+        passable = self.snapshot.allowed
+        intermediates, roles, weights = self.steps.between(source, target, (), passable)
         if len(weights) == MOST_PATHS:  # the list was cut short, perhaps before any that match
-            found = [self.steps.between(source, target, pattern) for pattern in self.patterns]
+            found = [
+                self.steps.between(source, target, pattern, passable) for pattern in self.patterns
+            ]
             intermediates, roles, weights = map(np.concatenate, zip(*found))
         table = np.full((len(self.steps.inverse) + 1,) * 3, NONE, np.int16)
         for number, pattern in enumerate(self.patterns):
@@ -83,7 +90,7 @@ class PatternScorer(AlongPatterns):
         return self._everyone[self.targets(source, self._everyone).scores > 0]
 
     def targets(self, source: int, candidates: Indices) -> Scored:
-        return Scored(self.steps.sums(source, self.patterns, candidates)[0])
+        return Scored(self.steps.sums(source, self.patterns, candidates, self.snapshot.allowed)[0])
 
 
 def _parse(text: str, predications: Predications) -> Pattern:

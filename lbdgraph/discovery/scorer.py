@@ -1,11 +1,16 @@
 """The one shape that every scorer and ranker has."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from lbdgraph.arrays import Indices, Scores
+import numpy as np
+
+from lbdgraph.analogy.walks import Steps
+from lbdgraph.arrays import NONE, Indices, Offsets, Scores
 from lbdgraph.discovery.study import Study
 from lbdgraph.errors import LbdgraphError
 from lbdgraph.options import Method
+from lbdgraph.scorers.three_steps import aggregated, within_three
 from lbdgraph.scorers.topology import two_hop_candidates
 from lbdgraph.snapshot.predications import Predications
 
@@ -45,28 +50,66 @@ class Scorer:
         """What a reader of its open discoveries should know."""
         return []
 
-    def prepare(self, mode: str) -> None:
-        """Build ahead what only open or only closed discovery needs."""
+    @property
+    def follows_links(self) -> bool:
+        """Whether its paths are just those through each shared neighbour."""
+        return self.method.hops != 3
 
     def known(self, source: int) -> Indices:
-        return self.snapshot.neighbours_of(source)
+        return self.study.base.snapshot.neighbours_of(source)
 
     def candidates(self, source: int) -> Indices:
         """Ascending. They may include known answers."""
+        if self.method.hops == 3:
+            return within_three(self.snapshot, source)
         return two_hop_candidates(self.snapshot, source, linked_too=True)
 
     def targets(self, source: int, candidates: Indices) -> Scored:
         raise LbdgraphError(f"{self.label} ranks paths, so it needs a target as well as a source.")
+
+    def pooled(self, one: Scores, other: Scores) -> Scores:
+        """The scores from two concepts that stand as one source."""
+        return one + other
+
+    def back_tested(self, scores: Scores) -> Scores | None:
+        """The share of pairs so scored that became links, if it was tested on the graph's past."""
+        return None
 
     def paths(self, source: int, intermediates: Indices, target: int) -> Scored:
         raise LbdgraphError(
             f"{self.label} ranks targets, not the paths to one. Leave the target out."
         )
 
+    def long_paths(self, slots: Offsets) -> Scores:
+        """Paths of two or three steps on one scale, from (paths, 3) slots of their links."""
+        return aggregated(np.append(self.study.weights("jaccard"), np.nan)[slots], "min")
+
     def routes(self, source: int, target: int) -> Routes:
-        intermediates = self.snapshot.intermediates(source, target)
-        return Routes(intermediates[:, None], self.paths(source, intermediates, target))
+        if self.method.hops != 3:
+            intermediates = self.snapshot.intermediates(source, target)
+            return Routes(intermediates[:, None], self.paths(source, intermediates, target))
+        inner, _, _ = self._any_steps.between(source, target, (), self.snapshot.passable)
+        (near, far), find = inner.T, self.snapshot.find
+        short, ends = far == NONE, np.ones_like(near)
+        slots = [
+            find(source * ends, near),
+            find(near, np.where(short, target, far)),
+            np.where(short, NONE, find(far, target * ends)),
+        ]
+        return Routes(inner, Scored(self.long_paths(np.stack(slots, axis=1))))
 
     def path_scorer(self) -> "Scorer":
         """What orders the paths to each of its targets."""
         return self
+
+    @cached_property
+    def _any_steps(self) -> Steps:
+        """Every link, as if all had one predicate."""
+        offsets, neighbours = self.snapshot.offsets, self.snapshot.neighbours
+        return Steps(
+            offsets,
+            np.zeros_like(neighbours),
+            neighbours,
+            np.zeros(len(neighbours)),
+            np.zeros(1, np.int32),
+        )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lbdgraph.arrays import Indices
+from lbdgraph.arrays import Indices, Scores
 from lbdgraph.discovery.scorer import Scored, Scorer
 from lbdgraph.discovery.study import Study
 from lbdgraph.options import Method
@@ -10,6 +10,9 @@ from lbdgraph.options import Method
 
 class SimilarityScorer(Scorer):
     trained = True
+
+    def pooled(self, one: Scores, other: Scores) -> Scores:
+        return np.maximum(one, other)
 
     def paths(self, source: int, intermediates: Indices, target: int) -> Scored:
         """A path is as good as its intermediate is like the further of its ends."""

@@ -6,13 +6,17 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lbdgraph.analogy.weights import AnalogySettings
-from lbdgraph.arrays import Mask, Scores, Vectors, Words
+from lbdgraph.arrays import NONE, Indices, Mask, Scores, Vectors, Words
 from lbdgraph.cache import Cache
 from lbdgraph.discovery import names
 from lbdgraph.errors import one_of
+from lbdgraph.generic import GENERIC_IDS
 from lbdgraph.line import training as line
 from lbdgraph.line.training import Embedding, LineSettings
 from lbdgraph.options import Scope
@@ -20,6 +24,7 @@ from lbdgraph.progress import Progress, silent
 from lbdgraph.psi.encoding import SemanticVectors, encode
 from lbdgraph.psi.settings import SPACES, PsiSettings
 from lbdgraph.rankers.settings import RankerSettings
+from lbdgraph.scorers.chance import Null
 from lbdgraph.scorers.metrics import METRICS, LinkWeights, link_weights, with_ready_made
 from lbdgraph.snapshot.counting import Counting
 from lbdgraph.snapshot.cut import cut
@@ -58,12 +63,13 @@ class Study:
     # The vectors on the nodes, if they are of this kind, these settings and this graph version.
     recall: Callable[["Study", str, Any], NDArray[Any] | None] = lambda study, kind, settings: None
     withheld: Mask | None = None  # statements that an evaluation keeps from analogy
+    passable: Mask | None = None  # the concepts that a path may go through, if not all
     warm_start: Vectors | None = None
     development: Development | None = None
 
     @property
     def graph_version(self) -> str:
-        return self.cache.folder.name
+        return self.cache.folder.name if self.cache.folder else ""
 
     def reseeded(self, run: int) -> "Study":
         """All that is trained or drawn at random, with the seeds of another run."""
@@ -84,12 +90,10 @@ class Study:
 
     @cached_property
     def base(self) -> "Study":
-        """Without the filters on evidence. It says what is known, and models are trained on it."""
-        return (
-            self
-            if self.scope == self.scope.unfiltered
-            else replace(self, scope=self.scope.unfiltered)
-        )
+        """Without filters or steering. It says what is known, and models are trained on it."""
+        if self.scope == self.scope.unfiltered and self.passable is None:
+            return self
+        return replace(self, scope=self.scope.unfiltered, passable=None)
 
     @cached_property
     def counting(self) -> Counting:
@@ -113,7 +117,32 @@ class Study:
             with self.progress(self.job("Taking the snapshot"), None):
                 return cut(self.counting, None if self.base is self else self.base.snapshot.members)
 
-        return self.cache.get(Snapshot, self.scope, build)
+        snapshot = self.cache.get(Snapshot, self.scope, build)
+        return snapshot if self.passable is None else replace(snapshot, allowed=self.passable)
+
+    @cached_property
+    def generic(self) -> Mask:
+        concepts = self.evidence.concepts
+        marked = pc.or_(concepts["generic"], pc.is_in(concepts["id"], pa.array(GENERIC_IDS)))
+        return marked.to_numpy()[self.snapshot.members]
+
+    def without_generic(self) -> "Study":
+        """One whose paths avoid them."""
+        return replace(self, passable=~self.generic) if self.generic.any() else self
+
+    @cached_property
+    def first_types(self) -> tuple[list[str], Indices]:
+        """The types that come first for some concept, and each concept's; NONE if it has none."""
+        lists = self.evidence.concepts["types"].take(self.snapshot.members).combine_chunks()
+        typed = lists.value_lengths().to_numpy() > 0
+        firsts = lists.values.take(lists.offsets.to_numpy()[:-1][typed]).dictionary_encode()
+        codes = np.full(len(typed), NONE, np.int32)
+        codes[typed] = firsts.indices.to_numpy()
+        return firsts.dictionary.to_pylist(), codes
+
+    @cached_property
+    def null(self) -> Null:
+        return self.cache.get(Null, self.scope, lambda: Null.of(self.snapshot))
 
     @cached_property
     def predications(self) -> Predications:

@@ -38,6 +38,8 @@ def run(study: Study, experiment: Experiment) -> Rows[Any]:
         from lbdgraph.report import plots  # matplotlib is slow to import
 
         plots.check(plot)
+    if experiment.method.hops == 3:
+        raise LbdgraphError("An evaluation's candidates are two steps away: leave --hops out.")
     rows: Rows[Any]
     judging, options = experiment.judging, experiment.time_slice
     if experiment.cues.relation is not None or experiment.cues.cues is not None:

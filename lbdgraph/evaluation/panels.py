@@ -53,7 +53,9 @@ def panels(study: Study, name: str, method: Method, mode: str) -> Iterator[Panel
         yield _along_links(study, weights, mode, trained=True)
         yield from (panel_of(make_scorer(study, second, m), mode) for m in methods)
     else:
-        yield panel_of(make_scorer(study, name, method), mode)
+        yield panel_of(
+            make_scorer(study.without_generic() if name == "default" else study, name, method), mode
+        )
 
 
 def panel_of(scorer: Scorer, mode: str) -> Panel:
@@ -62,7 +64,6 @@ def panel_of(scorer: Scorer, mode: str) -> Panel:
             return scorer.targets(query.source, query.candidates).scores[None]
         return scorer.paths(query.source, query.candidates, query.target).scores[None]
 
-    scorer.prepare(mode)
     label = (
         scorer.label
         if mode == "open"

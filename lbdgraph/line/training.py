@@ -18,7 +18,7 @@ from lbdgraph.snapshot.snapshot import Snapshot
 
 NEGATIVES = 5
 RATE = 0.025
-SAMPLES_A_LINK = 100
+SAMPLES_A_LINK, MOST_SAMPLES = 100, 200_000_000
 WARM_SHARE, WARM_LENGTH = 0.25, 2.5  # of the samples; about what training makes of a vector
 _ROUND = 1 << 20  # samples between reports of progress
 _BLOCK = 256  # samples drawn ahead, so that their rows can be prefetched
@@ -46,7 +46,9 @@ class LineSettings:
 
     def samples_for(self, snapshot: Snapshot) -> int:
         links = len(snapshot.neighbours) // 2
-        return self.samples or min(max(SAMPLES_A_LINK * links, min(2000 * links, 2_000_000)), 10**9)
+        return self.samples or min(
+            max(SAMPLES_A_LINK * links, min(2000 * links, 2_000_000)), MOST_SAMPLES
+        )
 
 
 PAPER = LineSettings(dimensions=100, samples=10**9)

@@ -4,6 +4,7 @@ They use only what numpy arrays and torch tensors have in common, so the one def
 in torch and answers in numpy.
 """
 
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -71,8 +72,28 @@ def zeros(like: Array, shape: tuple[int, ...]) -> Array:
     return np.zeros(shape, like.dtype) if isinstance(like, np.ndarray) else like.new_zeros(shape)
 
 
+def like(other: Array, values: np.ndarray) -> Array:
+    return values if isinstance(other, np.ndarray) else other.new_tensor(values)
+
+
+def beside(*columns: Array) -> Array:
+    return _library(columns[0]).hstack(columns)
+
+
+def exp(x: Array) -> Array:
+    return _library(x).exp(x)
+
+
+def log(x: Array) -> Array:
+    return _library(x).log(x)
+
+
+def _library(x: Array) -> Any:
+    return np if isinstance(x, np.ndarray) else sys.modules["torch"]
+
+
 def relu(x: Array) -> Array:
-    return x.clip(min=0)
+    return np.maximum(x, 0) if isinstance(x, np.ndarray) else x.relu()
 
 
 def softplus(x: Array) -> Array:

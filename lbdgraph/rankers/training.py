@@ -56,7 +56,9 @@ class Trainer:
         learnt = list(weights.values())
         moments = [[torch.zeros_like(weight) for weight in learnt] for _ in range(2)]
         counts = [torch.zeros(()) for _ in learnt]
-        aside, rows = np.split(random.permutation(examples), [int(examples * DEVELOPMENT_SHARE)])
+        aside, rows = np.split(
+            random.permutation(examples), [0 if self.judge else int(examples * DEVELOPMENT_SHARE)]
+        )
 
         def minibatches(some: Offsets) -> list[Offsets]:
             return np.array_split(some, -(-len(some) // schedule.minibatch))

@@ -19,7 +19,14 @@ def path_scores(snapshot: Snapshot, weights: Scores, source: int, candidates: In
     positions = np.full(len(snapshot), -1, np.int32)
     positions[candidates] = np.arange(len(candidates))
     scores = np.zeros((len(candidates), len(ACCUMULATORS), len(AGGREGATORS), weights.shape[1]))
-    _accumulate(snapshot.offsets, snapshot.neighbours, weights, source, positions, scores)
+    _accumulate(
+        snapshot.offsets,
+        snapshot.neighbours,
+        weights,
+        snapshot.departures(source),
+        positions,
+        scores,
+    )
     return scores
 
 
@@ -38,12 +45,12 @@ def _accumulate(
     offsets: Offsets,
     neighbours: Indices,
     weights: Scores,
-    source: int,
+    departures: Offsets,
     positions: Indices,
     scores: Scores,
 ) -> None:
     reached = np.zeros(len(scores), np.bool_)
-    for first in range(offsets[source], offsets[source + 1]):
+    for first in departures:
         intermediate = neighbours[first]
         for second in range(offsets[intermediate], offsets[intermediate + 1]):
             at = positions[neighbours[second]]

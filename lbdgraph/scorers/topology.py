@@ -33,6 +33,7 @@ def degree(snapshot: Snapshot, source: int) -> Scores:
 def l3(snapshot: Snapshot, source: int) -> Scores:
     """Paths of length three, each over the root of the product of its inner degrees."""
     second = _through(snapshot, source, lambda degrees: degrees**-0.5)
+    second[snapshot.barred] = 0
     inner = np.flatnonzero(second).astype(np.int32)
     return _spread(
         snapshot.offsets,
@@ -64,7 +65,7 @@ def two_hop_candidates(snapshot: Snapshot, source: int, linked_too: bool = False
 
 def _through(snapshot: Snapshot, source: int, worth: Callable[[Scores], Scores]) -> Scores:
     """Sum, over two-step paths, what the intermediate is worth given its degree."""
-    intermediates = snapshot.neighbours_of(source)
+    intermediates = snapshot.neighbours[snapshot.departures(source)]
     amounts = worth(snapshot.degrees[intermediates].astype(np.float64))
     return _spread(snapshot.offsets, snapshot.neighbours, intermediates, amounts)
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lbdgraph.arrays import Indices, Mask, Offsets, Years, offsets_of, run_starts
+from lbdgraph.arrays import Indices, Mask, Offsets, Vectors, Years, offsets_of, run_starts
 from lbdgraph.kernels import kernel
 from lbdgraph.snapshot.counting import Counting
 from lbdgraph.snapshot.evidence import NO_SENTENCE, UNDATED
-from lbdgraph.snapshot.snapshot import Snapshot
+from lbdgraph.snapshot.snapshot import Snapshot, document_marks
 from lbdgraph.spelling import NEGATED
 
 
@@ -15,42 +15,48 @@ def cut(counting: Counting, members: Indices | None = None) -> Snapshot:
     evidence, scope, counted = counting.evidence, counting.scope, counting.documents
     stated = evidence.predications[:, counting.predications()]
     mentioned = evidence.mentions[:, counted[evidence.mentions[1]] & counting.mentions_count]
-
-    present = np.zeros(len(evidence.keys), bool)
-    present[stated[0]] = present[stated[2]] = present[mentioned[0]] = True
-    present[[] if members is None else members] = True
-    number = (np.cumsum(present) - 1).astype(np.int32)
-    stated[0], stated[2], mentioned[0] = number[stated[0]], number[stated[2]], number[mentioned[0]]
-    size = int(present.sum())
-
     affirmed = ~np.array([name.startswith(NEGATED) for name in evidence.predicates], bool)[
         stated[1]
     ]
     linking = np.concatenate([affirmed.repeat(2), ~evidence.crowded[mentioned[1]]])
+
+    present = _renumber(len(evidence.keys), [stated[0], stated[2], mentioned[0]], members)
+    years = evidence.years[_renumber(len(counted), [stated[3], mentioned[1]])]
+    size, predicated = int(present.sum()), 2 * stated.shape[1]
     concepts = np.concatenate([stated[[0, 2]].T.ravel(), mentioned[0]])
-    documents, sentences = np.hstack([stated[3:].repeat(2, axis=1), mentioned[1:]])
-    years = evidence.years[documents]
+    documents = np.concatenate([stated[3].repeat(2), mentioned[1]])
+    concept_offsets = offsets_of(concepts, size)
+    # Rows come sorted by context, so this leaves each concept's predications and mentions so.
+    order = np.argsort(concepts.astype(np.int64) << 32 | documents, kind="stable")
+    held = order[run_starts(concepts[order], documents[order])]
+    marks = document_marks(np.bincount(documents[held], minlength=len(years)), years)
 
-    def count(contexts: Indices) -> tuple[Offsets, Indices, Indices, Years, Indices]:
+    def count(
+        contexts: Indices, order: Offsets
+    ) -> tuple[Offsets, Indices, Indices, Years, Vectors, Indices]:
         # A group is what links its members: one predication, or the mentions of one context.
-        starts = np.arange(len(concepts)) % 2 == 0
-        starts[2 * stated.shape[1] :] = run_starts(contexts[2 * stated.shape[1] :])
+        starts = np.ones(len(concepts), bool)
+        starts[1:predicated:2], starts[predicated:] = False, run_starts(contexts[predicated:])
         bounds = np.append(np.flatnonzero(starts), len(concepts))
-        order = np.argsort(concepts.astype(np.int64) << 32 | contexts)
-        groups = (np.cumsum(starts) - 1)[order]
-        return _count_links(
-            offsets_of(concepts, size), groups, bounds, concepts, contexts, years, linking
-        )
+        groups = (np.cumsum(starts, dtype=np.int32) - 1)[order]
+        rows = concepts, contexts, documents, linking
+        return _count_links(concept_offsets, groups, bounds, *rows, years, marks)
 
-    offsets, neighbours, in_documents, first_years, occurrences = count(documents)
-    pairs = _pairs(offsets, neighbours)
-    order = np.argsort(pairs)
-    together = in_documents = in_documents[order]
-    counts_sentences = len(sentences) > 0 and bool((sentences != NO_SENTENCE).all())
-    if counts_sentences:
-        near_offsets, near, in_sentences, _, occurrences = count(sentences)
-        together = np.zeros_like(in_documents)
-        together[np.searchsorted(pairs[order], _pairs(near_offsets, near))] = in_sentences
+    offsets, neighbours, in_documents, first_years, link_marks, occurrences = count(
+        documents, order
+    )
+    together, contexts = in_documents, len(years)
+    sentences = np.concatenate([stated[4].repeat(2), mentioned[2]])
+    if counts_sentences := len(sentences) > 0 and bool((sentences != NO_SENTENCE).all()):
+        by_sentence = np.argsort(concepts.astype(np.int64) << 32 | sentences, kind="stable")
+        near_offsets, near, in_sentences, _, _, occurrences = count(sentences, by_sentence)
+        together, contexts = (
+            np.zeros_like(in_documents),
+            int(np.count_nonzero(np.bincount(sentences))),
+        )
+        together[np.searchsorted(_pairs(offsets, neighbours), _pairs(near_offsets, near))] = (
+            in_sentences
+        )
 
     predicates, statements = _distinct(stated[:3, affirmed])
     names = [evidence.predicates[predicate] for predicate in predicates]
@@ -59,13 +65,17 @@ def cut(counting: Counting, members: Indices | None = None) -> Snapshot:
         members=np.flatnonzero(present).astype(np.int32),
         keys=evidence.keys[present],
         offsets=offsets,
-        neighbours=neighbours[order],
+        neighbours=neighbours,
         together=together,
         documents=in_documents,
-        first_years=first_years[order],
+        first_years=first_years,
+        marks=link_marks,
         occurrences=occurrences,
-        contexts=int(np.count_nonzero(np.bincount(sentences if counts_sentences else documents))),
+        contexts=contexts,
         counts_sentences=counts_sentences,
+        held_offsets=offsets_of(concepts[held], size),
+        held=documents[held],
+        document_years=years,
         undated=int(np.count_nonzero(~counted & ~evidence.retracted & (evidence.years == UNDATED))),
         predicates=names,
         symmetric=np.array([name in evidence.symmetric for name in names], bool),
@@ -76,6 +86,17 @@ def cut(counting: Counting, members: Indices | None = None) -> Snapshot:
         if scope.min_evidence == 1
         else snapshot.keeping(in_documents >= scope.min_evidence)
     )
+
+
+def _renumber(size: int, columns: list[Indices], besides: Indices | None = None) -> Mask:
+    """Number from 0, in place, those that the columns hold. Returns which they are."""
+    present = np.zeros(size, bool)
+    for column in columns if besides is None else [*columns, besides]:
+        present[column] = True
+    number = np.cumsum(present, dtype=np.int32) - 1
+    for column in columns:
+        column[:] = number[column]
+    return present
 
 
 def _pairs(offsets: Offsets, neighbours: Indices) -> Offsets:
@@ -95,49 +116,58 @@ def _distinct(triples: Indices) -> tuple[Indices, Indices]:
 @kernel
 def _count_links(
     offsets: Offsets,
-    groups: Offsets,
+    groups: Indices,
     bounds: Offsets,
     concepts: Indices,
     contexts: Indices,
-    years: Years,
+    documents: Indices,
     linking: Mask,
-) -> tuple[Offsets, Indices, Indices, Years, Indices]:
-    """Each concept's partners, in no order, with the contexts they share and their first year.
+    years: Years,
+    marks: Vectors,
+) -> tuple[Offsets, Indices, Indices, Years, Vectors, Indices]:
+    """Each concept's partners, with the contexts they share, their first year and summed marks.
 
     Concept i is in groups[offsets[i] : offsets[i + 1]], sorted by context. Group g is the rows
-    bounds[g] to bounds[g + 1] of the other arrays. Also returns each concept's own contexts.
+    bounds[g] to bounds[g + 1] of the next four arrays. Also returns each concept's own contexts.
     """
     size = len(offsets) - 1
     link_offsets, occurrences = np.zeros(size + 1, np.int64), np.zeros(size, np.int32)
+    found, counts = np.empty(size, np.int32), np.zeros(size, np.int32)
+    first, sums = np.empty(size, np.int16), np.empty((size, marks.shape[1]), np.float32)
     for filling in (False, True):  # the first pass only sizes the output
         links = link_offsets[size]
-        partners, counts, first = (
-            np.empty(links, np.int32),
-            np.zeros(links, np.int32),
+        partners, together = np.empty(links, np.int32), np.empty(links, np.int32)
+        first_years, link_marks = (
             np.empty(links, np.int16),
+            np.empty((links, marks.shape[1]), np.float32),
         )
-        slots, last_seen = np.zeros(size, np.int64), np.zeros(size, np.int64)  # both from 1
-        used = visit = 0
+        last_seen, visit = np.zeros(size, np.int64), 0
         for concept in range(size):
-            context, visits_before = -1, visit
+            context, visits_before, used = -1, visit, 0
             for group in groups[offsets[concept] : offsets[concept + 1]]:
                 start = bounds[group]
                 if contexts[start] != context:
                     context, visit = contexts[start], visit + 1
                 if not linking[start]:
                     continue
+                document = documents[start]
                 for partner in concepts[start : bounds[group + 1]]:
                     if partner == concept or last_seen[partner] == visit:
                         continue
+                    if last_seen[partner] <= visits_before:
+                        found[used], used = partner, used + 1
+                        counts[partner], first[partner], sums[partner] = 0, UNDATED, 0
                     last_seen[partner] = visit
-                    is_new = slots[partner] <= link_offsets[concept]
-                    if is_new:
-                        used += 1
-                        slots[partner] = used
                     if filling:
-                        slot = slots[partner] - 1
-                        partners[slot] = partner
-                        counts[slot] += 1
-                        first[slot] = years[start] if is_new else min(first[slot], years[start])
-            link_offsets[concept + 1], occurrences[concept] = used, visit - visits_before
-    return link_offsets, partners, counts, first, occurrences
+                        counts[partner] += 1
+                        first[partner] = min(first[partner], years[document])
+                        for mark in range(marks.shape[1]):
+                            sums[partner, mark] += marks[document, mark]
+            slot = link_offsets[concept]
+            link_offsets[concept + 1], occurrences[concept] = slot + used, visit - visits_before
+            if filling:
+                for partner in np.sort(found[:used]):
+                    partners[slot], together[slot] = partner, counts[partner]
+                    first_years[slot], link_marks[slot] = first[partner], sums[partner]
+                    slot += 1
+    return link_offsets, partners, together, first_years, link_marks, occurrences

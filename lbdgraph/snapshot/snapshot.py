@@ -5,9 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from lbdgraph.arrays import NONE, Indices, Mask, Offsets, Words, Years, offsets_of
+from lbdgraph.arrays import NONE, Indices, Mask, Offsets, Vectors, Words, Years, offsets_of
+from lbdgraph.snapshot.evidence import UNDATED
 
-_OF_LINKS = ("neighbours", "together", "documents", "first_years")
+_OF_LINKS = ("neighbours", "together", "documents", "first_years", "marks")
+MARK_NAMES = ("close", "fresh", "fresh close")
+_FADING = 0.6  # what a year leaves of a document's freshness
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,13 +29,19 @@ class Snapshot:
     together: Indices  # (2 * links,) contexts that hold the link
     documents: Indices  # (2 * links,)
     first_years: Years  # (2 * links,)
+    marks: Vectors  # (2 * links, MARK_NAMES) summed over the documents that hold the link
     occurrences: Indices  # (concepts,) contexts that hold the concept
     contexts: int
     counts_sentences: bool
+    # Concept i is in the documents held[held_offsets[i] : held_offsets[i + 1]], numbered afresh.
+    held_offsets: Offsets
+    held: Indices
+    document_years: Years
     undated: int  # documents left out for want of a year
     predicates: list[str]
     symmetric: Mask  # (predicates,)
     statements: Indices  # (4, distinct) subject, predicate, object, times stated; none negated
+    allowed: Mask | None = None  # (concepts,) those that a path may go through, if not all
 
     def __len__(self) -> int:
         return len(self.members)
@@ -58,7 +67,7 @@ class Snapshot:
 
     def intermediates(self, source: int, target: int) -> Indices:
         return np.intersect1d(
-            self.neighbours_of(source), self.neighbours_of(target), assume_unique=True
+            self.neighbours[self.departures(source)], self.neighbours_of(target), assume_unique=True
         )
 
     def keeping(self, slots: Mask) -> "Snapshot":
@@ -73,7 +82,16 @@ class Snapshot:
 
     def departures(self, source: int) -> Offsets:
         """The slots of the links by which paths may leave a concept."""
-        return np.arange(*self.offsets[source : source + 2])
+        slots = np.arange(*self.offsets[source : source + 2])
+        return slots if self.allowed is None else slots[self.allowed[self.neighbours[slots]]]
+
+    @cached_property
+    def passable(self) -> Mask:
+        return np.ones(len(self), bool) if self.allowed is None else self.allowed
+
+    @cached_property
+    def barred(self) -> Offsets:
+        return np.flatnonzero(~self.passable)
 
     def find(self, ones: Indices, others: Indices) -> Offsets:
         """The slot of each pair's link, or NONE."""
@@ -109,3 +127,15 @@ class Snapshot:
         at = np.searchsorted(self.members, np.asarray(members, np.int32))
         found = self.members.take(at, mode="clip") == members if len(self) else False
         return np.where(found, at, NONE).astype(np.int32)
+
+
+def ages(years: Years, among: Years) -> Offsets:
+    """In years before the last of `among`. What is undated counts as old."""
+    last = int(among[among != UNDATED].max(initial=0))
+    return np.where(years == UNDATED, 20, last - years.astype(np.int64))
+
+
+def document_marks(sizes: Offsets, years: Years) -> Vectors:
+    """How close a tie each document makes (a screen's is loose), how fresh a one, and both."""
+    close, fresh = 1 / np.maximum(sizes - 1, 1), _FADING ** np.minimum(ages(years, years), 20)
+    return np.stack([close, fresh, close * fresh], axis=1, dtype=np.float32)

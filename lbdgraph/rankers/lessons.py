@@ -1,0 +1,96 @@
+"""What a past snapshot can teach: its queries, each with a weighted sample of its candidates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lbdgraph.arrays import Mask, Offsets, Scores, Vectors
+from lbdgraph.rankers.inputs import SIMPLE, Candidates, Inputs, Paths
+from lbdgraph.scorers.future import Query
+
+# The best candidates by any of these are all kept, and the rest ever more thinly.
+_SCOUTS = [
+    SIMPLE.index(name)
+    for name in (
+        "llr, min, sum",
+        "counted walks of 3",
+        "fresh close walks of 2",
+        "close walks of 3",
+    )
+]
+_KEPT_BEST, _KEPT_ANY, _MOST_GOLD, _MOST_INTERMEDIATES = 12, 20, 100, 100
+
+
+@dataclass(frozen=True, eq=False)
+class OpenLesson:
+    source: int
+    candidates: Candidates
+    simple: Vectors
+    gold: Mask
+    stands_for: Vectors  # one over the chance that each had to be kept
+
+    def precision(self, scores: np.ndarray) -> Scores:
+        """Average precision, as the sample estimates it: (..., candidates) -> (...)."""
+        as_high = (scores[..., None, :] >= scores[..., self.gold, None]) * self.stands_for
+        precisions = as_high[..., self.gold].sum(axis=-1) / as_high.sum(axis=-1)
+        return np.average(precisions, axis=-1, weights=self.stands_for[self.gold])
+
+
+@dataclass(frozen=True, eq=False)
+class ClosedLesson:
+    paths: Paths
+    gold: Mask
+    sizes: Vectors  # the logarithm of each intermediate's documents
+
+
+def open_lesson(inputs: Inputs, query: Query) -> OpenLesson:
+    simple, size = inputs.simple(query.source, query.candidates), len(query.candidates)
+    places = np.empty((size, len(_SCOUTS)))
+    np.put_along_axis(
+        places, np.argsort(-simple[:, _SCOUTS], axis=0), np.arange(1, size + 1)[:, None], axis=0
+    )
+    chances = np.minimum(1, _KEPT_BEST / places.min(axis=1) + _KEPT_ANY / size)
+    chances[query.gold] = np.maximum(
+        chances[query.gold], min(1, _MOST_GOLD / max(len(query.gold), 1))
+    )
+    kept = np.flatnonzero(np.random.default_rng(query.source).random(size) < chances)
+    candidates = inputs.candidates(
+        query.source, query.candidates[kept], simple[kept], simple.max(axis=0)
+    )
+    return OpenLesson(
+        query.source,
+        candidates,
+        simple[kept],
+        np.isin(kept, query.gold),
+        (1 / chances[kept]).astype(np.float32),
+    )
+
+
+def closed_lesson(inputs: Inputs, query: Query) -> ClosedLesson:
+    assert query.target is not None
+    gold = np.isin(np.arange(len(query.candidates)), query.gold)
+    order = np.random.default_rng(query.source).permutation(len(gold))
+    kept = np.concatenate(
+        [order[gold[order] == side][:_MOST_INTERMEDIATES] for side in (True, False)]
+    )
+    intermediates = query.candidates[kept]
+    sizes = np.log(np.diff(inputs.snapshot.held_offsets)[intermediates], dtype=np.float32)
+    return ClosedLesson(
+        inputs.between(query.source, intermediates, query.target), gold[kept], sizes
+    )
+
+
+def joined_paths(some: Sequence[Paths]) -> Paths:
+    return Paths(
+        np.vstack([paths.numbers for paths in some]), np.vstack([paths.kinds for paths in some])
+    )
+
+
+def joined(some: Sequence[Candidates]) -> Candidates:
+    counts: Offsets = np.concatenate([one.counts for one in some])
+    numbers, types = (
+        np.vstack([one.numbers for one in some]),
+        np.vstack([one.types for one in some]),
+    )
+    return Candidates(numbers, types, counts, joined_paths([one.paths for one in some]))

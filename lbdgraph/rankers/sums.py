@@ -1,0 +1,124 @@
+"""The default ranker's sums over the walks, paths and documents around a source."""
+
+import numpy as np
+
+from lbdgraph.arrays import NONE, Indices, Offsets, Vectors
+from lbdgraph.intrinsics import add_product
+from lbdgraph.kernels import fast_kernel
+from lbdgraph.rankers.traits import CHANNELS, METRICS, Traits
+from lbdgraph.snapshot.snapshot import Snapshot
+
+LENGTHS = (2, 3, 4)
+_WIDTH, _METRICS, _LLR = len(CHANNELS), len(METRICS), METRICS.index("llr")
+assert _WIDTH == 8  # as `add_product` takes them
+
+
+def around(snapshot: Snapshot, traits: Traits, source: int, candidates: Indices) -> Vectors:
+    """For each candidate: walks of each length by channel, path scores, and shared documents."""
+    links, departures = (snapshot.offsets, snapshot.neighbours), snapshot.departures(source)
+    reached = np.zeros((len(snapshot), _WIDTH), np.float32)
+    reached[snapshot.neighbours[departures]] = traits.channels[departures]
+    columns = []
+    for _ in LENGTHS:
+        reached = _step(*links, traits.channels, reached)
+        columns.append(reached[candidates])
+        reached[source] = reached[snapshot.barred] = 0
+    columns.append(_path_scores(*links, traits.metrics, departures)[candidates])
+    documents = snapshot.held[slice(*snapshot.held_offsets[source : source + 2])]
+    shared = _shared(
+        traits.document_offsets,
+        traits.document_concepts,
+        traits.document_marks,
+        documents,
+        len(snapshot),
+    )
+    return np.hstack([*columns, shared[candidates]])
+
+
+def strongest_paths(
+    snapshot: Snapshot, traits: Traits, source: int, candidates: Indices, most: int
+) -> tuple[Offsets, Offsets]:
+    """(candidates, most) the slots of each path's two links, by the weaker one's LLR; or NONE."""
+    positions = np.full(len(snapshot), NONE, np.int32)
+    positions[candidates] = np.arange(len(candidates))
+    firsts, seconds = np.full((2, len(candidates), most), NONE, np.int64)
+    _strongest(
+        snapshot.offsets,
+        snapshot.neighbours,
+        traits.metrics,
+        snapshot.departures(source),
+        positions,
+        firsts,
+        seconds,
+    )
+    return firsts, seconds
+
+
+@fast_kernel
+def _step(offsets: Offsets, neighbours: Indices, channels: Vectors, here: Vectors) -> Vectors:
+    there = np.zeros_like(here)
+    for concept in range(len(here)):
+        if here[concept, 0]:
+            amounts = here[concept]
+            for slot in range(offsets[concept], offsets[concept + 1]):
+                add_product(there, _WIDTH * neighbours[slot], channels, _WIDTH * slot, amounts)
+    return there
+
+
+@fast_kernel
+def _path_scores(
+    offsets: Offsets, neighbours: Indices, metrics: Vectors, departures: Offsets
+) -> Vectors:
+    """The count of two-step paths; then for each metric min-sum, avg-sum and min-max."""
+    scores = np.zeros((len(offsets) - 1, 1 + 3 * _METRICS), np.float32)
+    for first in departures:
+        for second in range(offsets[neighbours[first]], offsets[neighbours[first] + 1]):
+            at = np.uint32(neighbours[second])
+            scores[at, 0] += 1
+            for metric in range(_METRICS):
+                x, y = metrics[first, metric], metrics[second, metric]
+                scores[at, 1 + 3 * metric] += min(x, y)
+                scores[at, 2 + 3 * metric] += np.float32(0.5) * (x + y)
+                scores[at, 3 + 3 * metric] = max(scores[at, 3 + 3 * metric], min(x, y))
+    return scores
+
+
+@fast_kernel
+def _shared(
+    offsets: Offsets, concepts: Indices, marks: Vectors, documents: Indices, size: int
+) -> Vectors:
+    sums = np.zeros((size, marks.shape[1]), np.float32)
+    for document in documents:
+        for concept in concepts[offsets[document] : offsets[document + 1]]:
+            for mark in range(marks.shape[1]):
+                sums[concept, mark] += marks[document, mark]
+    return sums
+
+
+@fast_kernel
+def _strongest(
+    offsets: Offsets,
+    neighbours: Indices,
+    metrics: Vectors,
+    departures: Offsets,
+    positions: Indices,
+    firsts: Offsets,
+    seconds: Offsets,
+) -> None:
+    strengths, last = np.full(firsts.shape, -1, np.float32), firsts.shape[1] - 1
+    for first in departures:
+        for second in range(offsets[neighbours[first]], offsets[neighbours[first] + 1]):
+            at = positions[neighbours[second]]
+            if at == NONE:
+                continue
+            strength, place = min(metrics[first, _LLR], metrics[second, _LLR]), last
+            if strength <= strengths[at, last]:
+                continue
+            while place and strength > strengths[at, place - 1]:
+                strengths[at, place] = strengths[at, place - 1]
+                firsts[at, place], seconds[at, place] = (
+                    firsts[at, place - 1],
+                    seconds[at, place - 1],
+                )
+                place -= 1
+            strengths[at, place], firsts[at, place], seconds[at, place] = strength, first, second
