@@ -13,6 +13,7 @@ from lbdgraph.login import Login
 
 if TYPE_CHECKING:
     from lbdgraph.graph import Graph, connect
+    from lbdgraph.local import graphs, remove
 
 __all__ = [
     "ConceptError",
@@ -22,11 +23,14 @@ __all__ = [
     "Login",
     "ServerError",
     "connect",
+    "graphs",
+    "remove",
 ]
+_LATE = {"Graph": "graph", "connect": "graph", "graphs": "local", "remove": "local"}
 
 
 def __getattr__(name: str) -> Any:
     # Late, so that `--help` and the array packages do not wait for the driver.
-    if name in ("Graph", "connect"):
-        return getattr(import_module("lbdgraph.graph"), name)
+    if name in _LATE:
+        return getattr(import_module(f"lbdgraph.{_LATE[name]}"), name)
     raise AttributeError(name)

@@ -1,11 +1,13 @@
 """The Python API: a method for each command."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, Unpack
 
 from numpy.typing import NDArray
 
+from lbdgraph import browser, keywords, places
 from lbdgraph.discovery import answers, models, names
 from lbdgraph.discovery.question import Question, ask
 from lbdgraph.discovery.registry import make_scorer
@@ -26,11 +28,23 @@ from lbdgraph.options import (
     split,
 )
 from lbdgraph.progress import Progress, silent
-from lbdgraph.results import Built, Concept, Discovery, EvidenceRow, Loaded, Rows, Similar, Status
+from lbdgraph.report.graphs import as_cypher, as_graphml
+from lbdgraph.report.page import as_html
+from lbdgraph.results import (
+    Browser,
+    Built,
+    Concept,
+    Discovery,
+    EvidenceRow,
+    Loaded,
+    Rows,
+    Similar,
+    Status,
+)
 from lbdgraph.server import LocalServer
 from lbdgraph.session import Session
 from lbdgraph.snapshot.evidence import UNDATED
-from lbdgraph.store import Batch, State
+from lbdgraph.store import Batch, State, hypotheses
 
 
 def connect(
@@ -66,7 +80,7 @@ class Graph:
         name: str | None = None,
         dry_run: bool = False,
         build: bool = False,
-        **options: Any,
+        **options: Unpack[keywords.Load],
     ) -> Loaded:
         """Load files, folders or a `pubmed` query as one batch: all of it, or none."""
         from lbdgraph.loaders.loading import load
@@ -123,7 +137,7 @@ class Graph:
         return Rows(shown, [f"{len(shown):,} of {len(found):,} concepts."])
 
     def build(
-        self, model: str | None = None, *, reset: bool = False, **settings: Any
+        self, model: str | None = None, *, reset: bool = False, **settings: Unpack[keywords.Build]
     ) -> Rows[Built]:
         """Build "psi", "line", "ranker" or all three, and store the vectors on the nodes."""
         groups = split(settings, ModelChanges, PsiChanges, LineChanges, RankerChanges)
@@ -161,15 +175,35 @@ class Graph:
         top: int = 20,
         paths: int = 3,
         scorer: str = "default",
-        **options: Any,
+        **options: Unpack[keywords.Discover],
     ) -> Rows[Discovery]:
         """What might be linked to `source`; or, given a `target`, through what."""
         question = Question.of(source, target, top, paths, scorer, options)
-        return self._session.undisturbed(
-            lambda state, store: ask(store, self._study(state, question.scope), question)
+        keeping = question.keeping
+        for file in filter(None, (keeping.report, keeping.graphml)):
+            Path(file).parent.stat()  # a slip should not wait for training
+        state, rows = self._session.undisturbed(
+            lambda state, store: (state, ask(store, self._study(state, question.scope), question))
         )
+        settings = question.settings | {"graph_version": state.version}
+        if keeping.save is not None:
+            with self._session.writing() as ingest:
+                hypotheses.save(ingest.writer, keeping.save, rows, settings)
+        if keeping.report:
+            Path(keeping.report).write_text(
+                as_html(rows, settings, state.batches), encoding="utf-8"
+            )
+        if keeping.graphml:
+            Path(keeping.graphml).write_text(as_graphml(rows), encoding="utf-8")
+        return rows
 
-    def evidence(self, one: str, other: str, *, top: int = 0, **options: Any) -> Rows[EvidenceRow]:
+    def draw(self, found: Sequence[Discovery]) -> str:
+        """A query that draws an answer in Neo4j Browser."""
+        return as_cypher(found)
+
+    def evidence(
+        self, one: str, other: str, *, top: int = 0, **options: Unpack[keywords.Evidence]
+    ) -> Rows[EvidenceRow]:
         """The documents behind the link between two concepts, and against it, oldest first."""
         at_least(0, top=top)
         (scope,) = split(options, Scope)
@@ -194,7 +228,7 @@ class Graph:
         source = answers.locate(study, concept)
         return answers.similar(make_scorer(study, by), source, listed(type), top)
 
-    def evaluate(self, **options: Any) -> Rows[Any]:
+    def evaluate(self, **options: Unpack[keywords.Evaluate]) -> Rows[Any]:
         """Judge scorers by the links that came after `as_of`, or by a `relation` held out."""
         from lbdgraph.evaluation.experiment import Experiment, run
 
@@ -235,6 +269,21 @@ class Graph:
             documents=len(evidence.years),
             first_year=first,
             last_year=last,
+        )
+
+    def login(self) -> Login:
+        """What another driver needs to reach this graph."""
+        return self._session.store.login
+
+    def browser(self) -> Browser:
+        """Start the server if need be, and write the files that Browser imports."""
+        login, kit = self.login(), map(str, browser.write_kit(places.home() / "browser"))
+        favourites, style, tour = kit
+        if login.browser is None:
+            return Browser(None, login.uri, login.username, None, favourites, style, tour)
+        tour = f":play {login.browser.partition('?')[0]}{browser.TOUR}"
+        return Browser(
+            login.browser, login.uri, login.username, login.password, favourites, style, tour
         )
 
     def start_server(self, *, bolt_port: int | None = None, http_port: int | None = None) -> Status:

@@ -238,6 +238,15 @@ class Analogy(Options):
 
 
 @dataclass(frozen=True)
+class Keeping(Options):
+    """Keeping the answer"""
+
+    report: File | None = option(None, "Write it as a web page that works offline.", "FILE")
+    graphml: File | None = option(None, "Write its paths as GraphML, for Cytoscape.", "FILE")
+    save: str | None = option(None, "Store it as Hypothesis nodes of this name.", "NAME")
+
+
+@dataclass(frozen=True)
 class Judging(Options):
     """What is judged"""
 

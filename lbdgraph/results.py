@@ -2,7 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from html import escape
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from lbdgraph.flat import flat
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,6 +29,15 @@ class Rows(list[T]):
         import pandas as pd
 
         return pd.json_normalize(self.to_dicts())
+
+    def _repr_html_(self) -> str:
+        """For notebooks."""
+        import pandas as pd
+
+        frame = pd.DataFrame(map(flat, self.to_dicts())).replace("", None).dropna(axis=1, how="all")
+        cells = frame.map(lambda cell: shorten(cell, 120) if isinstance(cell, str) else cell)
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
+        return cells.to_html(index=False, na_rep="", max_rows=50) + notes
 
 
 @dataclass(frozen=True)
@@ -72,6 +85,7 @@ class Statement:
     object: str
     year: int | None  # of the earliest evidence
     count: int  # documents
+    by_year: list[list[int]]  # each year, with its count of them
     documents: list[Citation]  # the earliest few
 
 
@@ -146,6 +160,27 @@ class Built:
     model: str
     concepts: int
     settings: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class LocalGraph:
+    graph: str
+    server: str  # running or stopped
+    megabytes: int
+    folder: str
+
+
+@dataclass(frozen=True)
+class Browser:
+    """How to open a graph in Neo4j Browser, and what to drop onto its page."""
+
+    address: str | None  # None for a server that is not lbdgraph's
+    uri: str
+    username: str
+    password: str | None = field(repr=False)  # of a local graph only
+    favourites: str
+    style: str
+    tour: str
 
 
 @dataclass(frozen=True)

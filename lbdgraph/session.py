@@ -52,7 +52,8 @@ class Session:
     def writing(self) -> AbstractContextManager["Ingest"]:
         from lbdgraph.loaders.ingest import ingesting  # DuckDB is slow to import
 
-        return ingesting(self.store, self._cache_folder, self.progress)
+        local = self.where if isinstance(self.where, LocalServer) else None
+        return ingesting(self.store, self._cache_folder, self.progress, local)
 
     def state(self, wait: bool = False) -> State:
         """After clearing any abandoned load. With `wait`, also after any load in progress."""

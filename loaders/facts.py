@@ -7,6 +7,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import duckdb
+import psutil
 import pyarrow as pa
 
 from lbdgraph.errors import LbdgraphError
@@ -41,6 +42,10 @@ def scratch_database(folder: Path) -> Iterator[Database]:
         database.execute("SET enable_progress_bar = false; SET preserve_insertion_order = false")
         database.execute("SET max_expression_depth = 100000")  # a view is a union of every batch
         database.execute("SET arrow_large_buffer_size = true")  # or a column holds 2 GB of text
+        # The server has its share of the machine too, and DuckDB spills what does not fit.
+        database.execute(
+            f"SET memory_limit = '{max(psutil.virtual_memory().total // 4 >> 20, 1024)}MiB'"
+        )
         database.execute(_MACROS)
         try:
             yield database

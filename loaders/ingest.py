@@ -2,26 +2,33 @@
 
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
+from filelock import FileLock
+
 from lbdgraph.cache import Cache, prune, whole_folder
-from lbdgraph.loaders import projection
+from lbdgraph.errors import ServerError
+from lbdgraph.loaders import offline, projection
 from lbdgraph.loaders.comparing import Growth, comparing, growth
 from lbdgraph.loaders.facts import Database
 from lbdgraph.loaders.sync import claim_folders, evidence_arrays
 from lbdgraph.progress import Progress
+from lbdgraph.server import LocalServer
 from lbdgraph.snapshot.evidence import Evidence
 from lbdgraph.store import Batch, State, Store, Writer, read_state, writing
-from lbdgraph.store.state import FINISHED, LOADING, STAGING, graph_version
+from lbdgraph.store.state import FINISHED, IMPORTING, LOADING, STAGING, graph_version
+from lbdgraph.store.writer import create
 
 
 class Ingest:
     """The writer of one graph. Use `ingesting` to get it."""
 
-    def __init__(self, writer: Writer, cache: Path, progress: Progress) -> None:
-        self.writer = writer
+    def __init__(
+        self, writer: Writer, cache: Path, progress: Progress, local: LocalServer | None
+    ) -> None:
+        self.writer, self._local = writer, local
         self._cache, self._progress = cache, progress
 
     def state(self) -> State:
@@ -34,8 +41,12 @@ class Ingest:
             with whole_folder(self._cache / "claims" / batch.checksum) as folder:
                 shutil.copytree(claims, folder, dirs_exist_ok=True)
         with self._change(finished, finished + batches, interrupted=False) as (database, write):
+            is_imported = self._import(database, batches)
             for batch, claims in drafts:
-                self.writer.write("ingest/begin_batch", batch=asdict(batch) | {"state": STAGING})
+                if not is_imported:
+                    self.writer.write(
+                        "ingest/begin_batch", batch=asdict(batch) | {"state": STAGING}
+                    )
                 for part in sorted(claims.iterdir()):
                     self.writer.write(
                         "ingest/put_claims",
@@ -43,12 +54,36 @@ class Ingest:
                         part=part.name,
                         parquet=part.read_bytes(),
                     )
-            self._set_state(batches, LOADING, finished)
-            write()
+            if not is_imported:
+                self._set_state(batches, LOADING, finished)
+                write()
             grown = growth(database, batches[-1].name)
             self._set_state(batches, FINISHED, finished + batches)
         self._prune()
         return grown
+
+    def _import(self, database: Database, batches: list[Batch]) -> bool:
+        """The importer makes a whole new store, so it is for a local graph with nothing in it."""
+        store, server = self.writer.store, self._local
+        if (
+            server is None
+            or store.read("ingest/count_others")[0]["others"]
+            or not offline.is_worthwhile(database)
+        ):
+            return False
+        with (
+            self._progress("Importing into Neo4j", None),
+            offline.imported(database, server, batches, self.state().changes) as data,
+        ):
+            if data is None:
+                return False
+            self.writer.unlock()
+            server.take(data)
+        self.writer.lock()
+        if len(self.state().unfinished) != len(batches):
+            raise ServerError("Another command wrote to this graph meanwhile. Try again.")
+        create(store)
+        return True
 
     def undo(self, name: str) -> Batch:
         batch = self.state().batch(name)
@@ -62,7 +97,11 @@ class Ingest:
     def _remove(self, batches: list[Batch]) -> None:
         state = self.state()
         rest = [batch for batch in state.batches if batch not in batches]
-        if batches[0].state != STAGING:
+        if batches[0].state == IMPORTING:
+            create(self.writer.store)
+            while self.writer.write("ingest/delete_imported")[0]["deleted"]:
+                pass
+        elif batches[0].state != STAGING:
             interrupted = batches[0].state == LOADING
             with self._change(state.everything, rest, interrupted) as (_, write):
                 self._set_state(batches, LOADING, rest)
@@ -82,7 +121,7 @@ class Ingest:
         folders = [claim_folders(self.writer.store, some, self._cache) for some in (old, new)]
         with (
             self._progress("Working out what changes", None),
-            comparing(self._cache / "scratch", *folders) as database,
+            comparing(self._cache / "scratch" / "writer", *folders) as database,
         ):
             steps = projection.plan(database, "earlier", "later", interrupted)
             # The facts are at hand, which spares the next command a sync.
@@ -103,9 +142,15 @@ class Ingest:
 
 
 @contextmanager
-def ingesting(store: Store, cache: Path, progress: Progress) -> Iterator[Ingest]:
+def ingesting(
+    store: Store, cache: Path, progress: Progress, local: LocalServer | None
+) -> Iterator[Ingest]:
     """Become the graph's one writer, and clear whatever the last one abandoned."""
-    with writing(store, progress) as writer:
-        ingest = Ingest(writer, cache, progress)
+    with ExitStack() as held:
+        if local:  # the server's own lock does not outlast the restart that an import needs
+            with progress("Waiting for any other command", None):
+                held.enter_context(FileLock(local.folder / "writer.lock"))
+        ingest = Ingest(held.enter_context(writing(store, progress)), cache, progress, local)
+        shutil.rmtree(cache / "scratch" / "writer", ignore_errors=True)  # what a killed one left
         ingest.clear_abandoned()
         yield ingest

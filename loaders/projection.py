@@ -38,7 +38,10 @@ def plan(database: Database, old: str, new: str, interrupted: bool) -> list[Step
     removals, additions = [], []
     for kind in RELATIONSHIPS + NODES:
         before, after = f"{old}.shown_{kind}", f"{new}.shown_{kind}"
-        database.execute(f"CREATE TABLE put_{kind} AS FROM {after} EXCEPT ALL FROM {before}")
+        if count(database, before):
+            database.execute(f"CREATE TABLE put_{kind} AS FROM {after} EXCEPT ALL FROM {before}")
+        else:
+            database.execute(f"CREATE VIEW put_{kind} AS FROM {after}")
         if kind in NODES:  # changed in place, which keeps their relationships and vectors
             stale = f"SELECT id FROM {before} EXCEPT SELECT id FROM {after}"
         else:
@@ -64,7 +67,7 @@ def apply(database: Database, steps: list[Step], writer: Writer, progress: Progr
 
 def _transactions(database: Database, table: str) -> Iterator[pa.RecordBatch]:
     # Sorted, a transaction touches few nodes and few pages.
-    order = "tail, type, head" if "tail" in database.table(table).columns else "id"
+    order = "tail, type, head" if "tail" in database.sql(f"FROM {table}").columns else "id"
     yield from database.sql(f"FROM {table} ORDER BY {order}").to_arrow_reader(TRANSACTION_ROWS)
 
 

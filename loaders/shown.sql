@@ -1,6 +1,20 @@
 -- The nodes and relationships that show the facts in Neo4j: one row each, with its properties.
 
-CREATE VIEW shown_concepts AS FROM concept;
+-- `totals` has a concept's documents up to each of its `years`, which Cypher's formulas need.
+CREATE TABLE shown_concepts AS
+WITH cited AS (
+    SELECT subject AS id, document, year FROM evidence WHERE NOT retracted
+    UNION SELECT object, document, year FROM evidence WHERE NOT retracted
+    UNION SELECT concept, d.id, d.year FROM mention JOIN document d ON d.id = document AND NOT retracted
+), yearly AS (
+    SELECT id, year, (sum(count(*)) OVER (PARTITION BY id ORDER BY year))::BIGINT AS total
+    FROM cited GROUP BY id, year
+), counted AS (
+    SELECT id, max(total) AS count, distinct_sorted(list(year)) AS years,
+        distinct_sorted(list(total) FILTER (year IS NOT NULL)) AS totals
+    FROM yearly GROUP BY id
+)
+SELECT * REPLACE (coalesce(count, 0) AS count) FROM concept LEFT JOIN counted USING (id);
 
 CREATE TABLE shown_documents AS
 WITH mentioned AS (

@@ -28,6 +28,8 @@ def home(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith(("NEO4J_", "NCBI_"))]:
             patch.delenv(name)
         patch.setenv("LBDGRAPH_HOME", str(tmp_path_factory.mktemp("home")))
+        # The servers here are short-lived, and the optimising compiler would only take a core.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         yield places.home()
         for name in places.local_graphs():
             LocalServer(name).stop()

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import pytest
 
+from lbdgraph import browser
 from lbdgraph.cache import Cache
 from lbdgraph.discovery.study import Study
 from lbdgraph.loaders.facts import derive, scratch_database
@@ -149,6 +151,16 @@ def contexts_by_hand(predications, mentions, as_of=None):
             for b in concepts - {a}:
                 linking[a, b].add(pmid)
     return dict(holding), dict(linking)
+
+
+def pasted(graph, name, **values):
+    """Run a query of the Browser library, after changing the values on its first line."""
+    (query,) = (text for file, text in browser.queries().items() if file[3:] == f"{name}.cypher")
+    for key, value in values.items():
+        query = re.sub(
+            rf"(null|\d+|'\w*') AS {key}\b", f"{json.dumps(value)} AS {key}", query, count=1
+        )
+    return graph.cypher(query)
 
 
 def dump(graph):

@@ -10,7 +10,6 @@ from itertools import pairwise
 import pytest
 
 import lbdgraph
-from lbdgraph.cypher import cypher
 from lbdgraph.store import Writer
 
 from support import (
@@ -18,6 +17,7 @@ from support import (
     contexts_by_hand,
     dump,
     literature,
+    pasted,
     run,
     run_json,
     write_literature,
@@ -248,7 +248,7 @@ def test_6_the_command_python_and_browser_agree(loaded, remote, as_of):
         *(["--as-of", as_of] if as_of else []),
     ]
     assert run_json(*command) == run_json(*command, env=remote) == python.to_dicts()
-    browser = loaded.cypher(cypher("browser/open_discovery"), source=SOURCE, as_of=as_of, top=1000)
+    browser = pasted(loaded, "open_discovery", source=SOURCE, as_of=as_of, top=1000)
     assert [row["id"] for row in browser] == [row.id for row in python] != []
     assert [row["score"] for row in browser] == pytest.approx([row.score for row in python])
 

@@ -7,6 +7,8 @@ import pytest
 
 from lbdgraph import InputError, LbdgraphError
 from lbdgraph.discovery.steps import steps_between
+from lbdgraph.loaders import offline
+from lbdgraph.store import Writer
 
 import native
 from support import PREDICATIONS, dump, literature, run, run_json, write_literature, write_table
@@ -160,3 +162,28 @@ def test_the_arrays_give_the_evidence_that_neo4j_does(mixed, most):
         )
         > 5
     )
+
+
+def test_the_offline_importer_gives_the_graph_that_bolt_does(mixed, server, tmp_path, monkeypatch):
+    everything = "MATCH (n:Batch|Concept) RETURN properties(n) AS p ORDER BY n.id, n.name"
+    before = dump(mixed), mixed.cypher(everything)
+    mixed.backup(tmp_path / "b.zip")
+    for batch in mixed.batches():
+        mixed.undo(batch.name)
+    monkeypatch.setattr(offline, "FEWEST_ROWS", 1)
+    process, write = server.process(), Writer.write
+
+    def watched(self, query, **parameters):
+        assert query in ("ingest/put_claims", "ingest/set_state")
+        return write(self, query, **parameters)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Writer, "write", watched)
+        mixed.restore(tmp_path / "b.zip")
+    assert server.process() != process
+    assert (dump(mixed), mixed.cypher(everything)) == before
+    assert len(mixed.cypher("SHOW CONSTRAINTS")) == 5
+
+    # As a crash before its last transaction would have left it.
+    mixed.cypher("MATCH (b:Batch) SET b.state = 'importing'")
+    assert (mixed.batches(), mixed.cypher("MATCH (n:!Store) RETURN n")) == ([], [])

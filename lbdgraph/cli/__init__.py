@@ -1,6 +1,7 @@
 """The `lbdgraph` command: a thin layer on the Python API."""
 
 import sys
+from typing import Annotated
 
 import typer
 
@@ -28,6 +29,9 @@ for command in (
     asking.similar,
     judging.evaluate,
     serving.status,
+    serving.browser,
+    serving.graphs,
+    serving.remove,
 ):
     app.command()(command)
 server.command()(serving.start)
@@ -35,16 +39,34 @@ server.command()(serving.stop)
 app.add_typer(server, name="server")
 
 
+def _version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"lbdgraph {version('lbdgraph')}")
+        raise typer.Exit
+
+
 @app.callback()
-def _root(context: typer.Context, graph: GraphName = None) -> None:
+def _root(
+    context: typer.Context,
+    graph: GraphName = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, help="Show it, and stop.")
+    ] = False,
+) -> None:
     """Literature-based discovery on Neo4j. Start with `lbdgraph demo`."""
     context.obj = graph
 
 
 def main() -> None:
     hurry()
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app(prog_name="lbdgraph")
     except (LbdgraphError, OSError) as error:
         note(f"Error: {error}")
+        sys.exit(1)
+    except MemoryError:
+        note("Error: there is too little memory for this graph.")
         sys.exit(1)

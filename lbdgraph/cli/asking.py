@@ -7,7 +7,18 @@ from typer import Argument, Context, Option
 from lbdgraph.cli import discoveries
 from lbdgraph.cli.options import AsOf, Format, GraphName, Top, Types, opened, taking
 from lbdgraph.cli.output import Output, show
-from lbdgraph.options import SCORERS, Analogy, Cues, Method, Novelty, Scope, Sources, Steering
+from lbdgraph.options import (
+    SCORERS,
+    Analogy,
+    Cues,
+    Keeping,
+    Method,
+    Novelty,
+    Scope,
+    Sources,
+    Steering,
+)
+from lbdgraph.results import Rows
 
 Concept = Annotated[str, Argument(help="A concept's id, name or synonym.")]
 
@@ -28,7 +39,7 @@ def find(
         show(the_graph.find(text, type=type or (), top=top), output)
 
 
-@taking(Scope, Sources, Steering, Novelty, Method, Cues, Analogy)
+@taking(Scope, Sources, Steering, Novelty, Method, Cues, Analogy, Keeping)
 def discover(
     context: Context,
     source: Annotated[str | None, Argument(help="A concept's id, name or synonym.")] = None,
@@ -36,6 +47,9 @@ def discover(
     top: Top = 20,
     paths: Annotated[int, Option(metavar="N", help="Paths to show for each target.")] = 3,
     scorer: Annotated[str, Option(metavar="NAME", help=f"One of: {SCORERS}")] = "default",
+    cypher: Annotated[
+        bool, Option("--cypher", help="Print a query that draws the answer.")
+    ] = False,
     output: Format = Output.table,
     graph: GraphName = None,
     **options: Any,
@@ -46,6 +60,9 @@ def discover(
     """
     with opened(context, graph) as the_graph:
         rows = the_graph.discover(source, target, top=top, paths=paths, scorer=scorer, **options)
+    if cypher:
+        print(the_graph.draw(rows), end="")
+        rows, output = Rows([], rows.notes), Output.table
     show(rows, output, discoveries.draw)
 
 

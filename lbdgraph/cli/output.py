@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from lbdgraph.cli.terminal import harmless, note
+from lbdgraph.flat import flat
 from lbdgraph.results import Rows
 from lbdgraph.spelling import inert
 
@@ -23,9 +24,9 @@ def show(rows: Rows[Any], output: Output, draw: Callable[[Any], None] | None = N
     if output is Output.json:
         print(json.dumps(rows.to_dicts(), indent=2))
     elif output is Output.csv:
-        _write_csv([_flat(row) for row in rows.to_dicts()])
+        _write_csv([flat(row) for row in rows.to_dicts()])
     elif rows:
-        (draw or (lambda rows: table([_flat(row) for row in rows.to_dicts()])))(rows)
+        (draw or (lambda rows: table([flat(row) for row in rows.to_dicts()])))(rows)
     sys.stdout.flush()
     for text in rows.notes:
         note(text)
@@ -71,39 +72,6 @@ def _cell(value: Any) -> str:
 
 def _columns(rows: list[dict[str, Any]]) -> list[str]:
     return list(dict.fromkeys(name for row in rows for name in row))
-
-
-def _flat(row: dict[str, Any]) -> dict[str, Any]:
-    """One cell for each value: nested records get dotted names, and lists are joined."""
-    flat: dict[str, Any] = {}
-    for name, value in row.items():
-        if isinstance(value, dict):
-            flat |= {f"{name}.{inner}": cell for inner, cell in _flat(value).items()}
-        else:
-            flat[name] = " | ".join(map(_words, value)) if isinstance(value, list) else value
-    return flat
-
-
-def _words(item: Any) -> str:
-    """A path, a statement or any other record in one line."""
-    if not isinstance(item, dict):
-        return str(item)
-    if not item.keys() & {"steps", "predicate"}:
-        return " ".join(map(_cell, item.values()))
-    if "steps" in item:
-        steps = (
-            "; ".join(map(_words, step["statements"] + step["against"])) for step in item["steps"]
-        )
-        return item["names"][0] + "".join(
-            f" -[{step}]- {name}" for step, name in zip(steps, item["names"][1:])
-        )
-    return " ".join(
-        [
-            item["predicate"],
-            str(item["year"] or "undated"),
-            *(c["document"] for c in item["documents"]),
-        ]
-    )
 
 
 def _write_csv(rows: list[dict[str, Any]]) -> None:

@@ -26,6 +26,7 @@ SHARES = (0.3, 0.45, 0.6, 0.75, 0.9)
 HIDDEN_SHARE = 0.15  # of the documents, in each of two rounds, where there are no years to go by
 FEWEST_QUERIES, MOST_QUERIES = 40, 2500  # of a snapshot; the most is less for a large one
 _LINKS_A_SNAPSHOT = 4e9  # read, over all its queries
+NEAR_TIE = 0.1
 _BINS = 24
 
 
@@ -45,7 +46,8 @@ class Ranker:
 
     @property
     def is_used(self) -> bool:
-        return bool(self.weights) and self.maps[0] >= self.maps[1]
+        """It learns from the last snapshot too once it is tested, so it keeps a near tie."""
+        return bool(self.weights) and self.maps[0] >= (1 - NEAR_TIE) * self.maps[1]
 
 
 def inputs_of(study: Study, types: list[str], roles: list[str]) -> Inputs:
@@ -165,7 +167,16 @@ def _years(study: Study) -> list[int]:
     if 2 * len(first) <= len(study.snapshot.first_years):
         return []
     last = int(first[-1])
-    return [*sorted({min(int(first[int(share * len(first))]), last - 1) for share in SHARES}), last]
+    for some in (first, first[first < last]):  # the second if one last year has most of the links
+        years = sorted(
+            {
+                min(int(year), last - 1)
+                for year in some[(np.array(SHARES) * len(some)).astype(int)[: len(some)]]
+            }
+        )
+        if len(years) > 2:
+            break
+    return [*years, last]
 
 
 def _with_random_years(study: Study) -> Study:

@@ -1,7 +1,9 @@
 """From what `discover` was asked to its answer."""
 
+import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,6 +25,7 @@ from lbdgraph.errors import LbdgraphError, at_least
 from lbdgraph.options import (
     Analogy,
     Cues,
+    Keeping,
     Method,
     Names,
     Novelty,
@@ -51,6 +54,7 @@ class Question:
     method: Method
     cues: Cues
     analogy: Analogy
+    keeping: Keeping
 
     @classmethod
     def of(
@@ -64,7 +68,7 @@ class Question:
     ) -> "Question":
         at_least(0, top=top, paths=paths)
         scope, sources, *others = split(
-            options, Scope, Sources, Steering, Novelty, Method, Cues, Analogy
+            options, Scope, Sources, Steering, Novelty, Method, Cues, Analogy, Keeping
         )
         if bool(listed(source) + sources.also) == (sources.sources is not None):
             raise LbdgraphError(
@@ -79,6 +83,32 @@ class Question:
             scope,
             sources,
             *others,
+        )
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What was asked, without the options that were left at their defaults."""
+        groups = (
+            self.scope,
+            self.sources,
+            self.steering,
+            self.novelty,
+            self.method,
+            self.cues,
+            self.analogy,
+        )
+        chosen = {
+            f.name: getattr(group, f.name)
+            for group in groups
+            for f in fields(group)
+            if getattr(group, f.name) != f.default
+        }
+        # A file goes by its name alone, since a report is sent to others.
+        plain = {k: Path(v).name if isinstance(v, os.PathLike) else v for k, v in chosen.items()}
+        return (
+            {k: v for k, v in {"source": self.source, "target": self.target}.items() if v}
+            | {"scorer": self.scorer}
+            | plain
         )
 
     @property

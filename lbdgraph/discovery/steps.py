@@ -28,8 +28,8 @@ class _Cited:
     pair: Pair
     ends: Pair  # subject and object
     predicate: str
-    count: int
-    documents: Indices
+    counted: Indices  # its distinct documents
+    documents: Indices  # those shown
     # Of a predication only: its sentences, and where they stand in its relationship's lists.
     sentences: Indices | None = None
     positions: Indices | None = None
@@ -40,7 +40,7 @@ def steps_between(
 ) -> dict[Pair, Step]:
     steps = {pair: Step([], []) for pair in sorted(pairs)}
     stated = [cited for pair in steps for cited in _stated(study, pair, most)]
-    stated.sort(key=lambda cited: (-cited.count, cited.predicate, cited.ends))
+    stated.sort(key=lambda cited: (-len(cited.counted), cited.predicate, cited.ends))
     shared = [cited for pair in steps for cited in _shared(study, pair, most)]
     evidence, all_cited = study.evidence, stated + shared
     ids = (
@@ -71,7 +71,15 @@ def steps_between(
             step = steps[cited.pair]
             some = step.against if cited.predicate.startswith(NEGATED) else step.statements
             some.append(
-                Statement(subject, cited.predicate, object_, found[0].year, cited.count, found)
+                Statement(
+                    subject,
+                    cited.predicate,
+                    object_,
+                    found[0].year,
+                    len(cited.counted),
+                    _by_year(evidence, cited),
+                    found,
+                )
             )
     return steps
 
@@ -88,7 +96,7 @@ def _stated(study: Study, pair: Pair, most: int | None) -> Iterator[_Cited]:
     for start, end in zip(starts, [*starts[1:], len(rows)]):
         positions = np.flatnonzero(counted[start:end]).astype(np.int32)
         if len(positions):
-            count, shown = int(run_starts(documents[start + positions]).sum()), positions[:most]
+            distinct, shown = np.unique(documents[start + positions]), positions[:most]
             ends, predicate = (
                 (subjects[start], objects[start]),
                 evidence.predicates[predicates[start]],
@@ -97,7 +105,7 @@ def _stated(study: Study, pair: Pair, most: int | None) -> Iterator[_Cited]:
                 pair,
                 ends,
                 predicate,
-                count,
+                distinct,
                 documents[start + shown],
                 sentences[start + shown],
                 shown,
@@ -109,7 +117,12 @@ def _shared(study: Study, pair: Pair, most: int | None) -> Iterator[_Cited]:
         documents = study.evidence.co_mentions(*pair)
         documents = documents[study.counting.documents[documents]]
         if len(documents):
-            yield _Cited(pair, (min(pair), max(pair)), CO_OCCURS, len(documents), documents[:most])
+            yield _Cited(pair, (min(pair), max(pair)), CO_OCCURS, documents, documents[:most])
+
+
+def _by_year(evidence: Evidence, cited: _Cited) -> list[list[int]]:
+    years = evidence.years[cited.counted]
+    return np.column_stack(np.unique(years[years != UNDATED], return_counts=True)).tolist()
 
 
 def _from_arrays(evidence: Evidence, cited: _Cited) -> list[Citation]:

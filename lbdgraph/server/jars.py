@@ -1,7 +1,9 @@
 """Fetch Neo4j's jars and check them against the lock. They are GPL, so never bundled."""
 
 import hashlib
+import shutil
 import tempfile
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from importlib.resources import files
@@ -46,6 +48,18 @@ def fetch(
                 for _ in pool.map(lambda jar: _download(jar, folder, repository), missing):
                     advance(1)
     return [folder / jar.filename for jar in jars]
+
+
+def with_page(jar: Path, name: str, page: str) -> Path:
+    """A copy of Browser's jar that serves one more page: Browser plays only what is served."""
+    copy = jar.with_name(f"{hashlib.sha256(page.encode()).hexdigest()[:12]}-{jar.name}")
+    if not copy.exists():
+        with tempfile.TemporaryDirectory(dir=jar.parent) as scratch:
+            draft = shutil.copyfile(jar, Path(scratch, "draft"))
+            with zipfile.ZipFile(draft, "a") as archive:
+                archive.writestr(f"browser/{name}", page)
+            draft.replace(copy)
+    return copy
 
 
 def _download(jar: Jar, folder: Path, repository: str | None) -> None:

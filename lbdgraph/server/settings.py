@@ -19,6 +19,7 @@ def neo4j_conf(bolt_port: int, http_port: int) -> str:
         "server.memory.pagecache.size": f"{_share_of_memory(8)}m",
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
+        "browser.remote_content_hostname_whitelist": f"{LOOPBACK},guides.neo4j.com",  # for the tour
         # By default the transaction logs outgrow the store several times over.
         "db.tx_log.rotation.retention_policy": "keep_none",
         "db.tx_log.preallocate": "false",

@@ -29,6 +29,7 @@ class Store:
                 connection_acquisition_timeout=CONNECT_SECONDS,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
+                liveness_check_timeout=0,  # a local server may have been restarted
             )
 
     def close(self) -> None:
@@ -36,7 +37,11 @@ class Store:
 
     def session(self, **options: Any) -> neo4j.Session:
         # Shared bookmarks let a cluster's readers see what this client has written.
-        bookmarks = self._driver.execute_query_bookmark_manager
+        bookmarks = (
+            self._driver.execute_query_bookmark_manager
+            if self.login.uri.startswith("neo4j")
+            else None
+        )
         return self._driver.session(
             database=self.login.database, bookmark_manager=bookmarks, **options
         )

@@ -14,6 +14,7 @@ FORMAT = 1
 # A batch is "staging" while only its claims exist, and "loading" while Neo4j may show a part of it.
 # Undo takes it back through the same states.
 STAGING, LOADING, FINISHED = "staging", "loading", "finished"
+IMPORTING = "importing"  # Neo4j shows all of it and nothing else, and its claims are still to come
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class State:
     @property
     def in_flux(self) -> bool:
         """Whether the nodes and relationships may show a part of a batch."""
-        return any(batch.state == LOADING for batch in self.everything)
+        return any(batch.state in (LOADING, IMPORTING) for batch in self.everything)
 
     @property
     def version(self) -> str:

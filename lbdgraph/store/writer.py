@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from typing import Any
 
 import neo4j
@@ -16,11 +16,25 @@ from lbdgraph.store.state import FORMAT, read_state
 
 
 class Writer:
-    def __init__(self, store: Store, pool: ThreadPoolExecutor) -> None:
-        self.store = store
+    def __init__(self, store: Store, pool: ThreadPoolExecutor, progress: Progress) -> None:
+        self.store, self._progress, self._holding = store, progress, ExitStack()
         self.token = uuid.uuid4().hex
         self._pool = pool
         self._pending: Future[list[neo4j.Record]] | None = None
+
+    def lock(self) -> None:
+        waiting = writer_is_alive(self.store)
+        with self.store.translating_errors():
+            session = self._holding.enter_context(self.store.session())
+            lock = session.begin_transaction(metadata={"lbdgraph": "writer"}, timeout=0)
+            with self._progress("Waiting for another command", None) if waiting else nullcontext():
+                lock.run(cypher("ingest/lock")).consume()
+        self.store.read("ingest/take_over", writer=self.token)
+
+    def unlock(self) -> None:
+        """Closing the session rolls its transaction back, which frees the lock."""
+        with self.store.translating_errors():
+            self._holding.close()
 
     def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
         """One transaction. It is never retried: what an unknown outcome leaves is cleared later."""
@@ -47,23 +61,22 @@ class Writer:
 @contextmanager
 def writing(store: Store, progress: Progress) -> Iterator[Writer]:
     if read_state(store).changes == 0:
-        _create(store)
-    waiting = writer_is_alive(store)
-    # Closing the session rolls its transaction back, which frees the lock.
-    with store.translating_errors(), store.session() as session, ThreadPoolExecutor(1) as pool:
-        lock = session.begin_transaction(metadata={"lbdgraph": "writer"}, timeout=0)
-        with progress("Waiting for another command", None) if waiting else nullcontext():
-            lock.run(cypher("ingest/lock")).consume()
-        writer = Writer(store, pool)
-        store.read("ingest/take_over", writer=writer.token)
+        create(store)
+    pool = ThreadPoolExecutor(1)
+    writer = Writer(store, pool, progress)
+    try:
+        writer.lock()
         yield writer
+    finally:
+        pool.shutdown()
+        writer.unlock()
 
 
 def writer_is_alive(store: Store) -> bool:
     return store.read("ingest/lock_holders", database=store.login.database)[0]["holders"] > 0
 
 
-def _create(store: Store) -> None:
+def create(store: Store) -> None:
     if taken := [record["label"] for record in store.read("schema/occupied")]:
         raise LbdgraphError(
             f"The database at {store.login.uri} has other data under labels that lbdgraph needs: "

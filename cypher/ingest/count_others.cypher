@@ -1,0 +1,2 @@
+// How many nodes the database has besides lbdgraph's own two markers.
+RETURN COUNT { () } - COUNT { (:Store {name: 'lbdgraph'}) } - COUNT { (:Store {name: 'lbdgraph-lock'}) } AS others
