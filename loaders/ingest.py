@@ -79,10 +79,10 @@ class Ingest:
                 return False
             self.writer.unlock()
             server.take(data)
+        create(store)  # before the lock, since a new constraint waits for open transactions
         self.writer.lock()
         if len(self.state().unfinished) != len(batches):
             raise ServerError("Another command wrote to this graph meanwhile. Try again.")
-        create(store)
         return True
 
     def undo(self, name: str) -> Batch:
@@ -98,7 +98,6 @@ class Ingest:
         state = self.state()
         rest = [batch for batch in state.batches if batch not in batches]
         if batches[0].state == IMPORTING:
-            create(self.writer.store)
             while self.writer.write("ingest/delete_imported")[0]["deleted"]:
                 pass
         elif batches[0].state != STAGING:

@@ -1,4 +1,5 @@
 -- The nodes and relationships that show the facts in Neo4j: one row each, with its properties.
+-- An empty list is left out, as Neo4j's offline importer would leave it.
 
 -- `totals` has a concept's documents up to each of its `years`, which Cypher's formulas need.
 CREATE TABLE shown_concepts AS
@@ -14,7 +15,11 @@ WITH cited AS (
         distinct_sorted(list(total) FILTER (year IS NOT NULL)) AS totals
     FROM yearly GROUP BY id
 )
-SELECT * REPLACE (coalesce(count, 0) AS count) FROM concept LEFT JOIN counted USING (id);
+SELECT * REPLACE (
+    coalesce(count, 0) AS count, nullif(years, []) AS years, nullif(totals, []) AS totals,
+    nullif(types, []) AS types, nullif(synonyms, []) AS synonyms, nullif(aliases, []) AS aliases
+)
+FROM concept LEFT JOIN counted USING (id);
 
 CREATE TABLE shown_documents AS
 WITH mentioned AS (
@@ -49,8 +54,8 @@ WITH grouped AS (
     FROM evidence GROUP BY subject, predicate, object
 )
 SELECT subject AS tail, predicate AS type, object AS head, year, count,
-    [item.document FOR item IN items] AS documents,
-    [item.year FOR item IN items IF item.year < 32767] AS years,
+    nullif([item.document FOR item IN items], []) AS documents,
+    nullif([item.year FOR item IN items IF item.year < 32767], []) AS years,
     filled([nullif(sentence_words(item.sentence), '') FOR item IN items], '') AS sentences,
     filled([item.system FOR item IN items], '') AS systems,
     filled([item.species FOR item IN items], '') AS species,

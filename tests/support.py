@@ -26,6 +26,7 @@ SHARED = ROOT.parent / "shared" / "data"
 COMMAND = [sys.executable, "-m", "lbdgraph"]
 PREDICATIONS = "subject predicate object pmid year"
 MENTIONS = "concept pmid year"
+long = pytest.mark.skipif(not os.environ.get("LONG"), reason="takes minutes: set LONG=1")
 
 
 def shared(name):

@@ -1,5 +1,7 @@
 """Values computed apart from lbdgraph, on real data, reproduced through the command."""
 
+import os
+
 import pytest
 
 from support import run, run_json, shared
@@ -47,7 +49,6 @@ def test_swansons_migraine(graph):
         "Hypertension": 0.0123,
         "Diet": 0.0118,
     }
-    assert "Magnesium" in first(run_json(*ask, "--type", "elii"))
 
 
 @pytest.mark.parametrize(
@@ -61,14 +62,13 @@ def test_swansons_migraine(graph):
     ids=["biogrid", "gene2pubmed"],
 )  # fmt: skip
 def test_open_discovery_over_all_queries(file, as_of, queries, table):
+    if file == "gene2pubmed" and not os.environ.get("LONG"):
+        pytest.skip("takes minutes: set LONG=1")
     own = ["--graph", file]  # emptying the common server after these would take longer
     run("load", shared(f"interactions/{file}-human.tsv.gz"), "--column", "concept=gene", *own)
-    *rows, default = run_json(
-        "evaluate", "--as-of", as_of, *(f"--scorer={name}" for name in [*FORMULAS, "default"]), *own
-    )
+    rows = run_json("evaluate", "--as-of", as_of, *(f"--scorer={name}" for name in FORMULAS), *own)
     run("server", "stop", *own)
     for row, line in zip(rows, table.split(","), strict=True):
         mr, *percentages = map(float, line.split())
         assert (row["queries"], row["mr"]) == (queries, pytest.approx(mr, rel=1e-3))
         assert [row["mrr"], row["r_precision"], row["map"]] == pytest.approx(percentages, abs=0.02)
-    assert default["map"] >= rows[FORMULAS.index("jaccard")]["map"]

@@ -39,7 +39,7 @@ def matches(pmid, query):
     year, headings = PAPERS[pmid]
     wanted, _, unwanted = query["term"].partition(" NOT ")
     day = datetime.date(year, 1, 1) + datetime.timedelta(pmid * (query.get("datetype") == "edat"))
-    names = {heading.split(":")[1].lower() for heading in headings}
+    names = {heading.split(":")[1].split()[0].lower() for heading in headings}
     return (
         re.search("[a-z]+", wanted.lower())[0] in names
         and not (unwanted and re.search("[a-z]+", unwanted.lower())[0] in names)

@@ -2,7 +2,8 @@
 // Those with the text in an id, name or synonym, the most cited first.
 WITH '' AS text, 25 AS top
 MATCH (c:Concept)
-WHERE any(word IN [c.id, c.name, coalesce(c.symbol, '')] + c.synonyms WHERE toLower(word) CONTAINS toLower(text))
+WHERE any(word IN [c.id, c.name, c.symbol] + coalesce(c.synonyms, [])
+  WHERE toLower(word) CONTAINS toLower(text))
 WITH top, c ORDER BY c.count DESC, c.id
 WITH top, collect(c)[..top] AS best
 UNWIND best AS c

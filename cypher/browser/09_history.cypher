@@ -14,7 +14,7 @@ CALL (a, target) {
   MATCH (a)--(c:Concept) WHERE c <> a RETURN c ORDER BY c.id LIMIT 1
 }
 CALL (a, c) {
-  MATCH (a)-[r]-(c)
+  MATCH (a)-[r]-(c) WHERE r.documents IS NOT NULL
   UNWIND range(0, size(r.documents) - 1) AS i
   RETURN type(r) AS predicate, r.documents[i] AS document, r.years[i] AS year
   UNION

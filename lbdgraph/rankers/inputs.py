@@ -11,6 +11,7 @@ from lbdgraph.arrays import NONE, Indices, Offsets, Scores, Vectors, Words
 from lbdgraph.psi.space import Space
 from lbdgraph.rankers import sums
 from lbdgraph.rankers.traits import CHANNELS, CONCEPT_TRAITS, METRICS, Traits
+from lbdgraph.scorers import topology
 from lbdgraph.snapshot.snapshot import MARK_NAMES, Snapshot
 
 PATHS_ATTENDED = 6  # of each candidate: its strongest
@@ -71,7 +72,7 @@ class Inputs:
             self.snapshot.degrees,
         )
         shared, own = found[:, SIMPLE.index("common-neighbours")], degrees[candidates]
-        l3 = found[:, SIMPLE.index("plain walks of 3")] * np.sqrt(own * degrees[source])
+        l3 = topology.l3(self.snapshot, source)[candidates]
         overlap = shared / np.maximum(degrees[source] + own - shared, 1)
         return np.column_stack(
             [found, l3.astype(np.float32), overlap.astype(np.float32), own.astype(np.float32)]

@@ -28,12 +28,13 @@ class Null:
         return cls(classes.astype(np.int32), _fit(degrees, counts))
 
     def p_values(self, snapshot: Snapshot, source: int, targets: Indices) -> Scores:
-        """Given that they share one, as candidates do. Binomial tails bound the true ones above."""
+        """Given that they share one, as candidates do. Binomial tails err on the high side."""
         intermediates = snapshot.neighbours[snapshot.departures(source)]
         counts = np.bincount(self.classes[intermediates], minlength=len(self.x))
         odds = np.outer(self.x[self.classes[targets]], self.x[counts > 0])
         means = (odds / (1 + odds)) @ counts[counts > 0]
-        return _tails(common_neighbours(snapshot, source)[targets], means, len(intermediates))
+        most = np.minimum(snapshot.degrees[targets], len(intermediates))
+        return _tails(common_neighbours(snapshot, source)[targets], means, most)
 
 
 @kernel
@@ -49,11 +50,11 @@ def _fit(degrees: Offsets, counts: Offsets) -> Scores:
 
 
 @kernel
-def _tails(seen: Scores, means: Scores, trials: int) -> Scores:
+def _tails(seen: Scores, means: Scores, most: Offsets) -> Scores:
     tails = np.ones(len(seen))
     for i in range(len(seen)):
         if seen[i] > 1 and seen[i] >= means[i] + 1:
-            k, p = seen[i], means[i] / trials
+            k, trials, p = seen[i], most[i], means[i] / most[i]
             term = math.exp(
                 math.lgamma(trials + 1)
                 - math.lgamma(k + 1)

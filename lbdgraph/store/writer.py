@@ -12,7 +12,7 @@ from lbdgraph.cypher import cypher
 from lbdgraph.errors import LbdgraphError, ServerError
 from lbdgraph.progress import Progress
 from lbdgraph.store.connection import Store
-from lbdgraph.store.state import FORMAT, read_state
+from lbdgraph.store.state import FORMAT, IMPORTING, read_state
 
 
 class Writer:
@@ -60,7 +60,8 @@ class Writer:
 
 @contextmanager
 def writing(store: Store, progress: Progress) -> Iterator[Writer]:
-    if read_state(store).changes == 0:
+    state = read_state(store)
+    if state.changes == 0 or any(batch.state == IMPORTING for batch in state.unfinished):
         create(store)
     pool = ThreadPoolExecutor(1)
     writer = Writer(store, pool, progress)

@@ -1,0 +1,68 @@
+"""Whole commands, warm Python calls and Browser's queries, on real graphs."""
+
+import lbdgraph
+from lbdgraph import browser
+
+from support import pasted
+from timing import DATA, command, report, seconds
+
+
+def run(folder):
+    report("demo, with Neo4j already downloaded", command("demo"), "s")
+    command("server", "stop", "--graph", "demo")
+
+    on = ["--graph", "biogrid"]
+    command("server", "start", *on)
+    report(
+        "load BioGRID human, into a new server",
+        command("load", DATA / "interactions/biogrid-human.tsv.gz", *on),
+        "s",
+    )
+    report("build LINE, and store it", command("build", "line", *on), "s")
+    with lbdgraph.connect("biogrid") as graph:
+        for scorer in ("jaccard", "od-2", "default"):
+            ask = ["discover", "BRCA1", "--scorer", scorer, *on]
+            report(f"first discover by {scorer}, with any training", command(*ask), "s")
+            report(
+                f"discover by {scorer}, as a process",
+                sorted(command(*ask) for _ in range(3))[1],
+                "s",
+            )
+            for source in ("RAD52", "BRCA1", "UBC"):
+                report(
+                    f"discover {source} by {scorer}, warm",
+                    seconds(lambda s=source, by=scorer: graph.discover(s, scorer=by), 7),
+                    "s",
+                )
+        report(
+            "48 baselines over 6,419 queries",
+            command("evaluate", "--as-of", 2014, "--scorer", "lion", *on),
+            "s",
+        )
+        _browser(graph, "BioGRID", "RAD52")
+        graph.stop_server()
+
+    with lbdgraph.connect("hetionet") as graph:
+        files = sorted(DATA.glob("literature/hetionet/*.gz"))
+        report(
+            "load Hetionet, with the server's set-up",
+            command("load", *files, "--graph", "hetionet"),
+            "s",
+        )
+        graph.build("line", samples=10**6)
+        _browser(graph, "Hetionet", "migraine")
+        report(
+            "discover by analogy, warm",
+            seconds(lambda: graph.discover("migraine", relation="TREATS"), 7),
+            "s",
+        )
+        graph.stop_server()
+
+
+def _browser(graph, name, source):
+    times = {
+        file: seconds(lambda f=file: pasted(graph, f[3:-7], source=source), 3)
+        for file in browser.queries()
+    }
+    slowest = max(times, key=times.get)
+    report(f"slowest Browser query on {name} ({slowest})", times[slowest], "s")
