@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -39,7 +39,9 @@ def scratch_database(folder: Path) -> Iterator[Database]:
         tempfile.TemporaryDirectory(dir=folder) as spill,
         duckdb.connect(config={"temp_directory": spill}) as database,
     ):
-        database.execute("SET enable_progress_bar = false; SET preserve_insertion_order = false")
+        with suppress(duckdb.InvalidInputException):  # as in a notebook without ipywidgets
+            database.execute("SET enable_progress_bar = false")
+        database.execute("SET preserve_insertion_order = false")
         database.execute("SET max_expression_depth = 100000")  # a view is a union of every batch
         database.execute("SET arrow_large_buffer_size = true")  # or a column holds 2 GB of text
         # The server has its share of the machine too, and DuckDB spills what does not fit.

@@ -77,11 +77,7 @@ def _write(database: Database, query: str, special: dict[str, str], path: Path) 
     for name, kind in zip(table.columns, map(str, table.types)):
         item, is_list = kind.removesuffix("[]"), kind.endswith("[]")
         header = special.get(name) or f"{name}:{_TYPES.get(item, 'long')}{'[]' * is_list}"
-        value = (
-            f"""array_to_string("{name}", chr(31))"""
-            if is_list
-            else f'"{name}"'
-        )
+        value = f"""array_to_string("{name}", chr(31))""" if is_list else f'"{name}"'
         if item == "DOUBLE":
             value = f"replace({value}::VARCHAR, 'nan', 'NaN')"
         columns.append(f'{value} AS "{header}"')
