@@ -26,7 +26,6 @@ SHARES = (0.3, 0.45, 0.6, 0.75, 0.9)
 HIDDEN_SHARE = 0.15  # of the documents, in each of two rounds, where there are no years to go by
 FEWEST_QUERIES, MOST_QUERIES = 40, 2500  # of a snapshot; the most is less for a large one
 _LINKS_A_SNAPSHOT = 4e9  # read, over all its queries
-NEAR_TIE = 0.1
 _BINS = 24
 
 
@@ -46,8 +45,7 @@ class Ranker:
 
     @property
     def is_used(self) -> bool:
-        """It learns from the last snapshot too once it is tested, so it keeps a near tie."""
-        return bool(self.weights) and self.maps[0] >= (1 - NEAR_TIE) * self.maps[1]
+        return bool(self.weights) and self.maps[0] >= self.maps[1]
 
 
 def inputs_of(study: Study, types: list[str], roles: list[str]) -> Inputs:
