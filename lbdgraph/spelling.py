@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from lbdgraph.errors import one_of
 
@@ -60,13 +61,18 @@ _PMID = re.compile(r"(?:(?:pmid|pubmed)\s*:?\s*|https?://pubmed\S*/)?0*(\d+)(?:\
 _DOI = re.compile(r"(?:doi:\s*|https?://(?:dx\.)?doi\.org/)?(10\.\d+/\S+)", re.I)
 
 
+def tidy(text: str) -> str:
+    """With single spaces, and one spelling of each accent."""
+    return normalize("NFC", " ".join(text.replace("\0", "").split()))
+
+
 def prefix(text: str) -> str:
     return _PREFIXES.get(text.lower(), text.upper())
 
 
 def concept_id(text: str, namespace: str | None = None) -> str:
     """A CURIE with its prefix in the usual spelling; a bare id stays bare without a namespace."""
-    text = " ".join(text.split())
+    text = tidy(text)
     if curie := _CURIE.fullmatch(text):
         return f"{prefix(curie[1])}:{curie[2]}"
     return f"{prefix(namespace.rstrip(':'))}:{text}" if namespace else text
@@ -82,7 +88,11 @@ def document_id(text: str) -> str:
 
 def typed_predicate(text: str) -> str:
     """In capitals, with underscores: a relationship type that Browser shows as it is."""
-    return re.sub(r"\W+", "_", re.sub(r"(?i)^biolink:", "", text)).strip("_").upper()
+    return (
+        re.sub(r"\W+", "_", re.sub(r"(?i)^biolink:", "", normalize("NFKC", text)))
+        .strip("_")
+        .upper()
+    )
 
 
 def predicate(text: str) -> str:

@@ -12,6 +12,8 @@ from lbdgraph.server import LocalServer
 
 from support import literature, write_literature
 
+# Test files run side by side, and more threads within each would only fight for the cores.
+os.environ["OMP_NUM_THREADS"] = "1"
 settings.register_profile(
     "seeded",
     derandomize=True,

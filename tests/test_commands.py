@@ -38,9 +38,10 @@ def swanson(graph, tmp_path):
 
 def test_open_discovery(swanson):
     done = run("discover", "MIGRAINE", "--as-of", 1987, "--scorer", "count", "--paths", 1)
-    assert done.stdout.splitlines()[:5] == [
+    assert done.stdout.splitlines()[:6] == [
         "  1  Magnesium  C:1, elii  reported later: PMID:9 (1989)",
         "     score 2.0000 · 2 paths",
+        "     p 1 · https://pubmed.ncbi.nlm.nih.gov/?term=%22Migraine%22+AND+%22Magnesium%22",
         "     via clotting  1.0000",
         "       Migraine CAUSES clotting  PMID:3 (1981)",
         "       Magnesium INHIBITS clotting  PMID:5 (1983)",

@@ -154,6 +154,11 @@ def test_columns_namespaces_and_descriptions(tmp_path):
     ]
 
 
+def test_an_accent_has_one_spelling(tmp_path):
+    table = write_table(tmp_path / "t.tsv", "a b", [("caf\u00e9", "x"), ("cafe\u0301", "y")])
+    assert facts_of(table, query="SELECT count(*) FROM concept") == [(3,)]
+
+
 def test_an_empty_same_as_joins_nothing(tmp_path):
     table = write_table(tmp_path / "t.tsv", "id same_as", [("a", None), ("b", None), ("c", "d")])
     assert facts_of(table, query="SELECT id FROM concept ORDER BY 1") == [("a",), ("b",), ("d",)]

@@ -41,7 +41,7 @@ def resolve_all(evidence: Evidence, entries: Sequence[Entry], column: str = "con
 
 
 def _spellings(text: str) -> list[str]:
-    return [" ".join(text.split()), spelling.concept_id(text)]
+    return [spelling.tidy(text), spelling.concept_id(text)]
 
 
 def _matches(evidence: Evidence, texts: Sequence[str]) -> list[list[dict[str, Any]]]:
@@ -78,7 +78,7 @@ def _choose(evidence: Evidence, text: str, found: list[dict[str, Any]]) -> int:
 
 def find(evidence: Evidence, text: str) -> Indices:
     """Concepts with the text in any of their names: exact matches first, then the most cited."""
-    key = pc.utf8_lower(" ".join(text.split())).as_py()
+    key = pc.utf8_lower(spelling.tidy(text)).as_py()
     found = evidence.names.filter(pc.match_substring(evidence.names["key"], key))
     members = np.unique(found["concept"].to_numpy())
     exact = np.isin(members, found.filter(pc.equal(found["key"], key))["concept"].to_numpy())

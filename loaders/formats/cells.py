@@ -12,13 +12,13 @@ _MANGLED = re.compile(r"\d{1,2}-(?:Feb|Mar|Sep|Oct|Dec)|\d{4}-\d\d-\d\d 00:00:00
 
 
 def text(cell: str) -> str | None:
-    cell = " ".join(cell.split())
+    cell = spelling.tidy(cell)
     return None if cell.lower() in MISSING else cell
 
 
 def name(cell: str) -> str | None:
     """As `text`, but NA is a gene and NaN a compound."""
-    cell = " ".join(cell.split())
+    cell = spelling.tidy(cell)
     return None if cell in ("", "-", "N/A", "#N/A", "NULL", "\\N") else cell
 
 
