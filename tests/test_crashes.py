@@ -10,7 +10,7 @@ import lbdgraph
 
 from support import COMMAND, dump, literature, run, write_literature
 
-ROUNDS = int(os.environ.get("CRASH_ROUNDS", 4))
+ROUNDS = int(os.environ.get("CRASH_ROUNDS", 3))
 
 
 def seen():

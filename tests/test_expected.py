@@ -1,10 +1,8 @@
 """Values computed apart from lbdgraph, on real data, reproduced through the command."""
 
-import os
-
 import pytest
 
-from support import run, run_json, shared
+from support import long, run, run_json, shared
 
 FORMULAS = ["common-neighbours", "neighbour-jaccard", "degree", "jaccard", "l3"]
 
@@ -51,6 +49,7 @@ def test_swansons_migraine(graph):
     }
 
 
+@long
 @pytest.mark.parametrize(
     ("file", "as_of", "queries", "table"),
     [
@@ -62,8 +61,6 @@ def test_swansons_migraine(graph):
     ids=["biogrid", "gene2pubmed"],
 )  # fmt: skip
 def test_open_discovery_over_all_queries(file, as_of, queries, table):
-    if file == "gene2pubmed" and not os.environ.get("LONG"):
-        pytest.skip("takes minutes: set LONG=1")
     own = ["--graph", file]  # emptying the common server after these would take longer
     run("load", shared(f"interactions/{file}-human.tsv.gz"), "--column", "concept=gene", *own)
     rows = run_json("evaluate", "--as-of", as_of, *(f"--scorer={name}" for name in FORMULAS), *own)

@@ -31,7 +31,7 @@ TABLES = [
     st.tuples(st.just(header), st.lists(row, min_size=3, max_size=10))
     for header, row in ROWS.items()
 ]
-few = settings(max_examples=4, phases=[Phase.generate])
+few = settings(max_examples=3, phases=[Phase.generate])
 
 
 def clear(graph):

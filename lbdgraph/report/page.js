@@ -80,9 +80,9 @@ function showPicture(row, picked) {
     return make("g", attributes, steps,
       at.slice(1, -1).map((point, j) => dot(point, path.names[j + 1], "between", 9)));
   });
-  const names = row.paths[0]?.names;
+  const names = row.paths[0]?.names, low = (4 * (height - 4) - middle) / 3;  // the curve just fits
   fill("picture", names && make("svg", { viewBox: `0 0 ${WIDTH} ${height}`, role: "img" },
-    make("path", { class: "proposed", d: `M90,${middle} C130,${height + 20 + height / 8} ${WIDTH - 130},${height + 20 + height / 8} ${WIDTH - 90},${middle}` }),
+    make("path", { class: "proposed", d: `M90,${middle} C90,${low} ${WIDTH - 90},${low} ${WIDTH - 90},${middle}` }),
     routes, dot([90, middle], names[0], "source", 15), dot([WIDTH - 90, middle], names.at(-1), "target", 15)),
   row.paths.length > 1 && make("small", {}, "Click a path to see its evidence alone."));
 }
