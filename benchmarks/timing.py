@@ -1,10 +1,12 @@
 """What the benchmarks share: a clock, the real data, and one way to print a figure."""
 
-import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT.parent / "shared" / "data"
@@ -26,9 +28,14 @@ def process(*command, cwd=None):
     child = subprocess.Popen(
         list(map(str, command)), cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0, command
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    peak = 0
+    # Polled, because the kernel's own figure for a child starts from its parent's.
+    while child.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, psutil.Process(child.pid).memory_info().rss)
+        time.sleep(0.01)
+    assert child.returncode == 0, command
+    return time.perf_counter() - start, peak / 1e6
 
 
 def command(*arguments):
