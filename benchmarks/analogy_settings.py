@@ -22,6 +22,7 @@ from timing import DATA
 
 CHANGES = [
     {},
+    {"kinships": 0},
     {"damping": 0.3},
     {"damping": 0.5},
     {"power": 0.5},

@@ -15,7 +15,7 @@ import pyarrow as pa
 from filelock import FileLock
 
 T = TypeVar("T")
-LAYOUT = 1  # raise it when a cached record changes its fields or its meaning
+LAYOUT = 2  # raise it when a cached record changes its fields or its meaning
 
 
 class Cache:

@@ -9,7 +9,8 @@ import pytest
 
 import lbdgraph
 from lbdgraph import LbdgraphError, lists
-from lbdgraph.analogy.walks import Steps
+from lbdgraph.analogy.kin import Kinship
+from lbdgraph.analogy.walks import Steps, pattern_of
 from lbdgraph.discovery import study as study_module
 from lbdgraph.evaluation.experiment import Experiment
 from lbdgraph.evaluation.experiment import run as run_experiment
@@ -61,6 +62,24 @@ def test_walks_sum_and_list_the_paths_that_visit_no_concept_twice(tmp_path):
             assert steps.between(0, target, pattern, passable)[2].sum() == pytest.approx(
                 sums[pattern][target]
             )
+
+
+def test_kin_lend_their_scores_by_the_plain_formula_and_never_through_the_source(tmp_path):
+    study = study_of(tmp_path, *write_literature(tmp_path, literature(0, concepts=9)[0], []))
+    size, pool = len(study.snapshot), np.arange(2, 8, dtype=np.int32)
+    steps = Steps.of(study.predications, size, 0.4)
+    weights = np.zeros((len(steps.inverse), size, size))
+    weights[steps.roles, np.arange(size).repeat(np.diff(steps.offsets)), steps.others] = (
+        steps.weights
+    )
+    kinship, scores = Kinship.of(steps, pool, 99), np.random.default_rng(0).random(len(pool))
+    assert {len(pattern_of(way)) for way in kinship.ways} == {1, 2}
+    for (first, last), scale, lent in zip(
+        kinship.ways, kinship.scales, kinship.lent(steps, 0, scores)
+    ):
+        kin = weights[first] if last < 0 else weights[first][:, 1:] @ weights[last][1:]
+        np.fill_diagonal(kin, 0)
+        assert lent == pytest.approx(scale * ((scale * scores) @ kin[pool][:, pool]))
 
 
 def rediscover(folder, rows, **options):

@@ -13,6 +13,11 @@ Pattern = tuple[int, ...]
 MOST_PATHS = 200_000  # listed between one pair; those through the smallest hubs come first
 
 
+def pattern_of(roles: Indices) -> Pattern:
+    """From a row that is padded with NONE."""
+    return tuple(roles[roles != NONE].tolist())
+
+
 @dataclass(frozen=True, eq=False)
 class Steps:
     """Concept i's steps are offsets[i] to offsets[i + 1], sorted by role and then by other end."""
@@ -45,7 +50,7 @@ class Steps:
         passable: Mask | None = None,
     ) -> Scores:
         """(patterns, candidates) the summed weight of the paths that visit no concept twice."""
-        inner = self._inner(source, passable)
+        inner = self.inner(source, passable)
         start = np.zeros(len(inner))
         start[source] = 1
         sums = np.empty((len(patterns), len(candidates)))
@@ -63,16 +68,30 @@ class Steps:
                 linked = np.flatnonzero(direct)
                 out, back = pattern[1], int(self.inverse[pattern[2]])
                 loops = direct[linked] * _loops(*self._arrays, candidates[linked], out, back, inner)
-                rest = sums[row, linked] - loops
-                sums[row, linked] = np.where(rest > 1e-9 * loops, rest, 0)
+                sums[row, linked] = _less(sums[row, linked], loops)
         sums[:, candidates == source] = 0
         return sums
+
+    def among(
+        self, concepts: Indices, amounts: Scores, pattern: Pattern, inner: Mask | None = None
+    ) -> Scores:
+        """What each of the concepts gets from the others' amounts, along one or two steps."""
+        start = np.zeros(len(self.offsets) - 1)
+        start[concepts] = amounts
+        reached = _advance(*self._arrays, start, pattern[0])
+        if len(pattern) == 1:
+            return reached[concepts]
+        inner = np.ones(len(start), bool) if inner is None else inner
+        loops = _loops(*self._arrays, concepts, pattern[0], int(self.inverse[pattern[1]]), inner)
+        return _less(
+            _advance(*self._arrays, reached * inner, pattern[1])[concepts], amounts * loops
+        )
 
     def between(
         self, source: int, target: int, pattern: Pattern = (), passable: Mask | None = None
     ) -> tuple[Indices, Indices, Scores]:
         """The paths of one pair: their intermediates (paths, 2), roles (paths, 3) and weights."""
-        inner = self._inner(source, passable)
+        inner = self.inner(source, passable)
         inner[target] = False
         firsts, lasts = (np.arange(*self.offsets[end : end + 2]) for end in (source, target))
         firsts, lasts = firsts[inner[self.others[firsts]]], lasts[inner[self.others[lasts]]]
@@ -107,7 +126,8 @@ class Steps:
     def backwards(self, pattern: Pattern) -> Pattern:
         return tuple(int(self.inverse[role]) for role in reversed(pattern))
 
-    def _inner(self, source: int, passable: Mask | None) -> Mask:
+    def inner(self, source: int, passable: Mask | None) -> Mask:
+        """The concepts that a path from the source may go through."""
         inner = np.ones(len(self.offsets) - 1, bool) if passable is None else passable.copy()
         inner[source] = False
         return inner
@@ -115,6 +135,11 @@ class Steps:
     @property
     def _arrays(self) -> tuple[Offsets, Indices, Indices, Scores]:
         return self.offsets, self.roles, self.others, self.weights
+
+
+def _less(sums: Scores, loops: Scores) -> Scores:
+    """Exactly 0 where the loops are all there is, whatever the rounding."""
+    return np.where(sums - loops > 1e-9 * loops, sums - loops, 0)
 
 
 @kernel

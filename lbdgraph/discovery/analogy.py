@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from lbdgraph.analogy.kin import Kinship
 from lbdgraph.analogy.walks import Pattern
 from lbdgraph.analogy.weights import PatternWeights, learn
 from lbdgraph.arrays import Indices, Scores
@@ -46,9 +47,15 @@ class ExactAnalogy(ByAnalogy):
             study.settings.analogy,
         )
 
+        self._kinship = study.cache.get(
+            Kinship,
+            study.key(relation.key, self._settings),
+            lambda: Kinship.of(self.steps, relation.pool, self._settings.kinships),
+        )
+
         def build() -> PatternWeights:
             with study.progress(study.job("Learning from the cues"), None):
-                return learn(self.steps, relation.cues, relation.pool, self._settings, hops)
+                return learn(self.steps, relation.cues, self._kinship, self._settings, hops)
 
         self._learnt = study.cache.get(
             PatternWeights, study.key(relation.key, self._settings, hops), build
@@ -70,17 +77,23 @@ class ExactAnalogy(ByAnalogy):
         )
 
     def candidates(self, source: int) -> Indices:
-        return self.cues.pool[self._scored(source) > 0]
+        return self.cues.pool[self._scored(source)[0] > 0]
 
     def targets(self, source: int, candidates: Indices) -> Scored:
-        return Scored(self._scored(source)[np.searchsorted(self.cues.pool, candidates)])
+        paths, kin = self._scored(source)[:, np.searchsorted(self.cues.pool, candidates)]
+        return Scored(paths + kin, {"paths": paths, "kin": kin})
 
     def worth(self, sums: Scores) -> Scores:
         return self._learnt.weights * sums**self._settings.power
 
     def _score_pool(self, source: int) -> Scores:
-        sums = self.steps.sums(source, self.patterns, self.cues.pool, self.snapshot.allowed)
-        return self.worth(sums.T).sum(axis=1)
+        """(2, pool) what its own paths give each candidate, and what its kin add if it has any."""
+        passable = self.snapshot.allowed
+        own = self.worth(self.steps.sums(source, self.patterns, self.cues.pool, passable).T).sum(
+            axis=1
+        )
+        lent = self._kinship.lent(self.steps, source, own, passable)
+        return np.stack([own, (own > 0) * (self._learnt.kin_weights @ lent)])
 
 
 class PsiAnalogy(ByAnalogy):
