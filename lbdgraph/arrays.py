@@ -46,6 +46,36 @@ def run_starts(*columns: NDArray[Any]) -> Mask:
     return starts
 
 
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """As `np.unique`, which hashes where sorting is many times faster."""
+    values = np.sort(values)
+    return values[run_starts(values)]
+
+
+def order_by(*columns: NDArray[Any]) -> Indices:
+    """The stable order of columns of whole numbers from 0 up, the first counting most.
+
+    Keys are packed with their positions, since numpy sorts plain words several times as fast as it
+    finds their order.
+    """
+    size, left = len(columns[0]), [(c, int(c.max(initial=0)).bit_length()) for c in columns]
+    order, low = None, size.bit_length()
+    while left:
+        packed, used = np.arange(size), low
+        while left and used + left[-1][1] < 64:
+            column, bits = left.pop()
+            packed |= np.left_shift(
+                column if order is None else column[order], used, dtype=np.int64
+            )
+            used += bits
+        assert used > low or not left, "a column is too wide"
+        packed.sort()
+        packed &= (1 << low) - 1
+        order = packed.astype(np.int32) if order is None else order[packed]
+    assert order is not None
+    return order
+
+
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

@@ -100,12 +100,16 @@ class Input:
         yield list(filter(None, ["".join(unfinished)]))
 
     def _checked(self, text: str) -> str:
-        bad = None if text.isascii() else _BAD_BYTE.search(text)
-        if bad and not self.forgiving:
-            line = self.line + text.count("\n", 0, bad.start()) + 1
-            raise InputError(self.name, "this is not UTF-8 text. Save it as UTF-8.", line)
-        text, count = _BAD_BYTE.subn("\ufffd", text) if bad else (text, 0)
-        self.bad_bytes += count
+        try:
+            text.encode()  # only a bad byte's surrogate fails, and this finds it fastest
+        except UnicodeEncodeError as bad:
+            if not self.forgiving:
+                line = self.line + text.count("\n", 0, bad.start) + 1
+                raise InputError(
+                    self.name, "this is not UTF-8 text. Save it as UTF-8.", line
+                ) from None
+            text, count = _BAD_BYTE.subn("\ufffd", text)
+            self.bad_bytes += count
         return text
 
 

@@ -13,6 +13,7 @@ from lbdgraph.progress import Progress
 from lbdgraph.server import LocalServer
 from lbdgraph.snapshot.evidence import Evidence
 from lbdgraph.store import State, Store, read_state, writer_is_alive
+from lbdgraph.store.state import claimants
 
 if TYPE_CHECKING:
     from lbdgraph.loaders.ingest import Ingest
@@ -113,4 +114,4 @@ class Session:
             with self.progress("Syncing from Neo4j", None):
                 return sync(self.store, state.batches, self._cache_folder)
 
-        return self.cache(state).get(Evidence, None, build)
+        return self.cache(state).get(Evidence, claimants(state.batches), build)

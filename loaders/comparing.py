@@ -1,15 +1,20 @@
 """Say what one batch adds to the others."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from lbdgraph.loaders.facts import Database, count, derive, run_script, scratch_database
-from lbdgraph.results import Change, Rows
-from lbdgraph.snapshot.evidence import CROWD
+import numpy as np
+import pyarrow.compute as pc
 
-Folders = Sequence[tuple[str, Path]]  # each batch's name and claims, in the order of loading
+from lbdgraph.loaders.facts import Folders, derive, run_script, scratch_database
+from lbdgraph.results import Change, Rows
+from lbdgraph.snapshot.evidence import CROWD, UNDATED, Evidence
+
+_NOTES = {
+    "crowded": f"Documents with over {CROWD} concepts make no co-occurrences: {{:,}} here.",
+    "joined": "Ids joined to another concept, by name, letter case or same_as: {:,}.",
+    "undated": "PMIDs with no year, which --as-of leaves out: {:,}. `load --dates` looks them up.",
+}
 
 
 @dataclass(frozen=True)
@@ -19,56 +24,48 @@ class Growth:
     notes: list[str]
 
 
-@contextmanager
-def comparing(scratch: Path, earlier: Folders, later: Folders) -> Iterator[Database]:
-    """A database with the facts of each, in schemas of those names."""
+def growth(old: Evidence, new: Evidence, name: str) -> Growth:
+    before = _sizes(old)
+    more = {kind: int(size - before[kind]) for kind, size in _sizes(new).items()}
+    batches = new.quality["batches"].combine_chunks()
+    shared = np.zeros(len(batches), bool)
+    shared[pc.list_parent_indices(batches).filter(pc.equal(batches.values, name))] = True
+    shared &= batches.value_lengths().to_numpy() > 1
+    had = {"predications": new.predications[5], "mentions": new.mentions[3]}
+    return Growth(
+        {kind: count for kind, count in more.items() if kind not in _NOTES},
+        {kind: int(shared[qualities].sum()) for kind, qualities in had.items()},
+        [note.format(more[kind]) for kind, note in _NOTES.items() if more[kind] > 0],
+    )
+
+
+def _sizes(evidence: Evidence) -> dict[str, int]:
+    undated = evidence.documents["id"].filter(evidence.years == UNDATED)
+    return {
+        "concepts": len(evidence.concepts),
+        "documents": np.count_nonzero(~evidence.documents["alone"].to_numpy()),
+        "predications": evidence.predications.shape[1],
+        "mentions": evidence.mentions.shape[1],
+        "crowded": np.count_nonzero(evidence.crowded),
+        "joined": np.count_nonzero(pc.not_equal(*evidence.identity.columns)),
+        "undated": np.count_nonzero(pc.starts_with(undated, "PMID:")),
+    }
+
+
+def changes(scratch: Path, earlier: Folders, later: Folders, top: int) -> Rows[Change]:
     with scratch_database(scratch) as database:
         derive(database, "earlier", earlier)
         derive(database, "later", later)
-        yield database
-
-
-def growth(database: Database, name: str) -> Growth:
-    def more(rows: str) -> int:
-        return count(database, f"later.{rows}") - count(database, f"earlier.{rows}")
-
-    def shared(table: str) -> int:
-        query = (
-            f"SELECT count(*) FROM later.{table} WHERE ? IN batches AND list_unique(batches) > 1"
+        run_script(database, "changes")
+        tally = database.sql(
+            "SELECT change[3:], count(*) FROM changes GROUP BY change ORDER BY change"
         )
-        return database.execute(query, [name]).fetchall()[0][0]
-
-    tables = {
-        "concepts": "concept",
-        "documents": "document",
-        "predications": "evidence",
-        "mentions": "mention",
-    }
-    added, notes = {kind: more(table) for kind, table in tables.items()}, []
-    if (crowded := more("document WHERE crowded")) > 0:
-        notes.append(
-            f"Documents with over {CROWD} concepts make no co-occurrences: {crowded:,} here."
-        )
-    if (joined := more("identity WHERE claimed <> id")) > 0:
-        notes.append(f"Ids joined to another concept, by name, letter case or same_as: {joined:,}.")
-    if (undated := more("document WHERE year IS NULL AND id LIKE 'PMID:%'")) > 0:
-        notes.append(
-            f"PMIDs with no year, which --as-of leaves out: {undated:,}. `load --dates` looks "
-            "them up."
-        )
-    return Growth(added, {"predications": shared("evidence"), "mentions": shared("mention")}, notes)
-
-
-def changes(database: Database, top: int) -> Rows[Change]:
-    run_script(database, "changes")
-    tally = database.sql("SELECT change[3:], count(*) FROM changes GROUP BY change ORDER BY change")
-    summary = "; ".join(f"{kind}: {number:,}" for kind, number in tally.fetchall())
-    rows = database.execute(
-        """SELECT * REPLACE (change[3:] AS change) FROM changes c
-        ORDER BY c.change, abs(documents) DESC, subject, predicate, object LIMIT ?""",
-        [top or None],
-    )
+        summary = "; ".join(f"{kind}: {number:,}" for kind, number in tally.fetchall())
+        rows = database.execute(
+            """SELECT * REPLACE (change[3:] AS change) FROM changes c
+            ORDER BY c.change, abs(documents) DESC, subject, predicate, object LIMIT ?""",
+            [top or None],
+        ).fetchall()
     return Rows(
-        (Change(*row) for row in rows.fetchall()),
-        [f"{summary or 'The other batches hold all that it does'}."],
+        (Change(*row) for row in rows), [f"{summary or 'The other batches hold all that it does'}."]
     )

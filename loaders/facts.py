@@ -17,17 +17,18 @@ from lbdgraph.semantic_types import group_of
 from lbdgraph.snapshot.evidence import CROWD
 
 Database = duckdb.DuckDBPyConnection
+Folders = Sequence[tuple[str, Path]]  # each batch's name and claims, in the order of loading
 
 _MACROS = f"""
 CREATE TEMP MACRO crowd() AS {CROWD};
 CREATE TEMP MACRO distinct_sorted(xs) AS coalesce(list_sort(list_distinct(xs)), []);
-CREATE TEMP MACRO merged(xs) AS CASE WHEN xs IS NOT NULL THEN
-    array_to_string(distinct_sorted(string_split(array_to_string(xs, '|'), '|')), '|') END;
+CREATE TEMP MACRO merged(parts) AS
+    if('|' IN parts, array_to_string(distinct_sorted(string_split(parts, '|')), '|'), parts);
+-- The one rule that heeds order: of PubMed's records for a document, only the last loaded stands.
+CREATE TEMP MACRO stands(batch, record, last) AS record IS NULL OR (batch, record) = last;
 -- A sentence is known by its words, or else by its id after a character that no text starts with.
 CREATE TEMP MACRO sentence_key(words, id) AS coalesce(ltrim(words, chr(1)), chr(1) || id);
 CREATE TEMP MACRO sentence_words(key) AS CASE WHEN NOT starts_with(key, chr(1)) THEN key END;
-CREATE TEMP MACRO filled(xs, gap) AS CASE WHEN list_count(xs) > 0 THEN
-    [coalesce(x, gap) FOR x IN xs] END;
 """
 
 
@@ -57,51 +58,53 @@ def scratch_database(folder: Path) -> Iterator[Database]:
             ) from error
 
 
-def claims_in(database: Database, schema: str, batches: Sequence[tuple[str, Path]]) -> None:
-    """Make views of the claims, from each batch's name and folder, in the order of loading."""
+def claims_in(database: Database, schema: str, batches: Folders) -> None:
+    """Make views of the claims. Each table is there as `all_NAME` too, for when it is narrowed."""
     database.execute(f"CREATE SCHEMA {schema}; USE {schema}")
     database.execute("CREATE TABLE batches (position INTEGER, batch VARCHAR)")
     for position, (name, _) in enumerate(batches):
         database.execute("INSERT INTO batches VALUES (?, ?)", [position, name])
     for table, columns in SCHEMAS.items():
-        database.from_arrow(columns.append(pa.field("position", pa.int32())).empty_table()).create(
-            f"no_{table}"
-        )
+        nothing = columns.append(pa.field("position", pa.int32())).empty_table()
+        database.from_arrow(nothing).create(f"no_{table}")
         parts = [f"FROM no_{table}"]
         for position, (_, folder) in enumerate(batches):
             if paths := [quoted(str(part)) for part in sorted(folder.glob(f"{table}-*.parquet"))]:
                 files_ = f"read_parquet([{', '.join(paths)}], hive_partitioning = false)"
                 parts.append(f"SELECT *, {position} AS position FROM {files_}")
-        database.execute(
-            f"CREATE VIEW {table} AS FROM ({' UNION ALL BY NAME '.join(parts)}) JOIN batches "
-            "USING (position)"
-        )
+        database.execute(f"CREATE VIEW all_{table} AS {' UNION ALL BY NAME '.join(parts)}")
+        database.execute(f"CREATE VIEW {table} AS FROM all_{table}")
+    database.execute("""CREATE VIEW last_record AS SELECT document, max((position, record)) AS last
+        FROM all_documents WHERE record IS NOT NULL GROUP BY document""")
 
 
-def derive(database: Database, schema: str, batches: Sequence[tuple[str, Path]]) -> None:
-    """Fill `schema` with the tables of facts.sql."""
+def derive(database: Database, schema: str, batches: Folders) -> None:
+    """Fill `schema` with all the facts of these batches."""
     claims_in(database, schema, batches)
+    identify(database)
+    run_script(database, "facts")
+    run_script(database, "concepts")
+
+
+def identify(database: Database) -> None:
+    """Work out the concept that each claimed id stands for, and the group of each type."""
 
     def rows(query: str) -> list[tuple[str, str]]:
         return database.execute(query).fetchall()
 
-    ids = rows("""
-        SELECT subject FROM predications UNION SELECT object FROM predications
-        UNION SELECT concept FROM mentions UNION SELECT concept FROM descriptions
-        UNION SELECT value FROM descriptions WHERE field = 'same_as'""")
-    described = "SELECT DISTINCT concept, value FROM descriptions WHERE field IN "
+    run_script(database, "claimed")
+    described = "SELECT DISTINCT concept, value FROM description WHERE field IN "
     identity = canonical_ids(
-        [row[0] for row in ids],
+        [row[0] for row in rows("SELECT concept FROM used UNION SELECT concept FROM description")],
         rows(described + "('name', 'label', 'symbol')"),
         rows(described + "('same_as')"),
         rows(described + "('xref')"),
     )
-    types = rows("SELECT DISTINCT value FROM descriptions WHERE field = 'type'")
+    types = rows("SELECT DISTINCT value FROM description WHERE field = 'type'")
     _mapping(database, "identity", ["claimed", "id"], identity)
     _mapping(
         database, "type_groups", ["type", "label"], {row[0]: group_of(row[0]) for row in types}
     )
-    run_script(database, "facts")
 
 
 def count(database: Database, rows: str) -> int:

@@ -3,7 +3,7 @@
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from filelock import FileLock
@@ -11,14 +11,14 @@ from filelock import FileLock
 from lbdgraph.cache import Cache, prune, whole_folder
 from lbdgraph.errors import ServerError
 from lbdgraph.loaders import offline, projection
-from lbdgraph.loaders.comparing import Growth, comparing, growth
-from lbdgraph.loaders.facts import Database
-from lbdgraph.loaders.sync import claim_folders, evidence_arrays
+from lbdgraph.loaders.comparing import Growth, growth
+from lbdgraph.loaders.difference import Difference, difference
+from lbdgraph.loaders.sync import claim_folders, sync
 from lbdgraph.progress import Progress
 from lbdgraph.server import LocalServer
 from lbdgraph.snapshot.evidence import Evidence
 from lbdgraph.store import Batch, State, Store, Writer, read_state, writing
-from lbdgraph.store.state import FINISHED, IMPORTING, LOADING, STAGING, graph_version
+from lbdgraph.store.state import FINISHED, IMPORTING, LOADING, STAGING, claimants, graph_version
 from lbdgraph.store.writer import create
 
 
@@ -40,40 +40,35 @@ class Ingest:
         for batch, claims in drafts:
             with whole_folder(self._cache / "claims" / batch.checksum) as folder:
                 shutil.copytree(claims, folder, dirs_exist_ok=True)
-        with self._change(finished, finished + batches, interrupted=False) as (database, write):
-            is_imported = self._import(database, batches)
-            for batch, claims in drafts:
-                if not is_imported:
-                    self.writer.write(
-                        "ingest/begin_batch", batch=asdict(batch) | {"state": STAGING}
-                    )
-                for part in sorted(claims.iterdir()):
-                    self.writer.write(
-                        "ingest/put_claims",
-                        name=batch.name,
-                        part=part.name,
-                        parquet=part.read_bytes(),
-                    )
+        change = self._difference(finished, finished + batches)
+        is_imported = self._import(change.new, batches)
+        for batch, claims in drafts:
             if not is_imported:
-                self._set_state(batches, LOADING, finished)
-                write()
-            grown = growth(database, batches[-1].name)
-            self._set_state(batches, FINISHED, finished + batches)
+                self.writer.write("ingest/begin_batch", batch=asdict(batch) | {"state": STAGING})
+            for part in sorted(claims.iterdir()):
+                self.writer.write(
+                    "ingest/put_claims", name=batch.name, part=part.name, parquet=part.read_bytes()
+                )
+        if not is_imported:
+            self._set_state(batches, LOADING, finished)
+            projection.apply(change, False, self.writer, self._progress)
+        grown = growth(change.old, change.new, batches[-1].name)
+        self._set_state(batches, FINISHED, finished + batches)
         self._prune()
         return grown
 
-    def _import(self, database: Database, batches: list[Batch]) -> bool:
+    def _import(self, evidence: Evidence, batches: list[Batch]) -> bool:
         """The importer makes a whole new store, so it is for a local graph with nothing in it."""
         store, server = self.writer.store, self._local
         if (
             server is None
             or store.read("ingest/count_others")[0]["others"]
-            or not offline.is_worthwhile(database)
+            or not offline.is_worthwhile(evidence)
         ):
             return False
         with (
             self._progress("Importing into Neo4j", None),
-            offline.imported(database, server, batches, self.state().changes) as data,
+            offline.imported(evidence, server, batches, self.state().changes) as data,
         ):
             if data is None:
                 return False
@@ -101,32 +96,29 @@ class Ingest:
             while self.writer.write("ingest/delete_imported")[0]["deleted"]:
                 pass
         elif batches[0].state != STAGING:
-            interrupted = batches[0].state == LOADING
-            with self._change(state.everything, rest, interrupted) as (_, write):
-                self._set_state(batches, LOADING, rest)
-                write()
-                self._set_state(batches, STAGING, rest)
+            change = self._difference(state.everything, rest)
+            self._set_state(batches, LOADING, rest)
+            projection.apply(change, batches[0].state == LOADING, self.writer, self._progress)
+            self._set_state(batches, STAGING, rest)
         for batch in batches:
             while self.writer.write("ingest/delete_claims", name=batch.name)[0]["deleted"]:
                 pass
             self.writer.write("ingest/delete_batch", name=batch.name)
         self._prune()
 
-    @contextmanager
-    def _change(
-        self, old: list[Batch], new: list[Batch], interrupted: bool
-    ) -> Iterator[tuple[Database, Callable[[], None]]]:
-        """Work out the difference between two sets of batches. Yields the call that writes it."""
-        folders = [claim_folders(self.writer.store, some, self._cache) for some in (old, new)]
-        with (
-            self._progress("Working out what changes", None),
-            comparing(self._cache / "scratch" / "writer", *folders) as database,
-        ):
-            steps = projection.plan(database, "earlier", "later", interrupted)
-            # The facts are at hand, which spares the next command a sync.
-            models = Cache(self._cache / "versions" / graph_version(new))
-            models.get(Evidence, None, lambda: evidence_arrays(database, "later"))
-            yield database, lambda: projection.apply(database, steps, self.writer, self._progress)
+    def _difference(self, old: list[Batch], new: list[Batch]) -> Difference:
+        store, cache = self.writer.store, self._cache
+
+        def cached(batches: list[Batch], build: Callable[[], Evidence]) -> Evidence:
+            version = Cache(cache / "versions" / graph_version(batches))
+            return version.get(Evidence, claimants(batches), build)
+
+        with self._progress("Working out what changes", None):
+            before = cached(old, lambda: sync(store, old, cache))
+            folders = [claim_folders(store, some, cache) for some in (old, new)]
+            change = difference(cache / "scratch" / "writer", before, *folders)
+            # Keeping it spares the next command a sync, and mapping it frees its memory.
+            return replace(change, new=cached(new, lambda: change.new))
 
     def _set_state(self, batches: list[Batch], state: str, finished: list[Batch]) -> None:
         names = [batch.name for batch in batches]

@@ -9,7 +9,9 @@ from pathlib import Path
 
 from lbdgraph.errors import LbdgraphError
 from lbdgraph.inputs import STDIN
-from lbdgraph.loaders.comparing import Growth, changes, comparing, growth
+from lbdgraph.loaders.comparing import Growth, changes, growth
+from lbdgraph.loaders.difference import difference
+from lbdgraph.loaders.numbering import no_evidence
 from lbdgraph.loaders.reading import Draft, read_batch
 from lbdgraph.options import Fetching, Reading, given
 from lbdgraph.results import Change, Loaded, Rows
@@ -55,11 +57,8 @@ def changed_by(session: Session, name: str, top: int) -> Rows[Change]:
     state = session.state()
     state.batch(name)
     folders = session.claims(state)
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        comparing(Path(scratch), [f for f in folders if f[0] != name], folders) as database,
-    ):
-        return changes(database, top)
+    with tempfile.TemporaryDirectory() as scratch:
+        return changes(Path(scratch), [f for f in folders if f[0] != name], folders, top)
 
 
 def _rehearse(
@@ -69,8 +68,9 @@ def _rehearse(
     if same := _same(draft, name, state):
         return _report(same.name, draft, None, notes)
     name, folders = _batch(draft, name, state).name, session.claims(state)
-    with comparing(scratch, folders, [*folders, (name, draft.folder)]) as database:
-        return _report(name, draft, growth(database, name), notes)
+    old = session.evidence(state) if folders else no_evidence()
+    new = difference(scratch, old, folders, [*folders, (name, draft.folder)]).new
+    return _report(name, draft, growth(old, new, name), notes)
 
 
 def _same(draft: Draft, name: str | None, state: State) -> Batch | None:

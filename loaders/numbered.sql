@@ -3,46 +3,26 @@
 
 CREATE MACRO number(x) AS (row_number() OVER (ORDER BY x) - 1)::INTEGER;
 CREATE TABLE c AS SELECT id, number(id) AS n FROM concept;
-CREATE TABLE p AS SELECT id, number(id) AS n FROM (SELECT DISTINCT predicate AS id FROM evidence);
+CREATE TABLE p AS SELECT id, number(id) AS n FROM (SELECT DISTINCT predicate AS id FROM predications);
 CREATE TABLE d AS SELECT *, number(id) AS n FROM (
-    SELECT id, year, title, publication_type, retracted, crowded FROM document
-    UNION ALL SELECT document, year, NULL, NULL, false, false FROM evidence
-    ANTI JOIN document d ON d.id = evidence.document
-);
-CREATE TABLE s AS SELECT *, number((document, sentence)) AS n FROM (
-    SELECT document, sentence FROM evidence WHERE sentence IS NOT NULL
-    UNION SELECT document, sentence FROM mention WHERE sentence IS NOT NULL
+    SELECT *, false AS alone FROM document
+    UNION ALL SELECT DISTINCT document, year, NULL, NULL, false, false, true FROM stated
+    ANTI JOIN document d ON d.id = stated.document WHERE alone
 );
 
-CREATE TABLE numbered_predications AS
-SELECT a.n AS subject, p.n AS predicate, b.n AS object, d.n AS document,
-    coalesce(s.n, -1) AS sentence, system, species, score
-FROM evidence e
-LEFT JOIN s USING (document, sentence)
+-- Every claim, by context. A mention has no predicate and no object.
+CREATE VIEW numbered_claims AS
+SELECT a.n AS subject, p.n AS predicate, b.n AS object, d.n AS document, sentence,
+    system, species, score, position
+FROM stated
 JOIN c a ON a.id = subject JOIN p ON p.id = predicate JOIN c b ON b.id = object
-JOIN d ON d.id = e.document;
-
-CREATE TABLE numbered_mentions AS
-SELECT c.n AS concept, d.n AS document, coalesce(s.n, -1) AS sentence
-FROM mention m
-LEFT JOIN s USING (document, sentence)
-JOIN c ON c.id = concept JOIN d ON d.id = m.document;
-
-CREATE VIEW mentioning AS
-SELECT DISTINCT concept, document FROM numbered_mentions JOIN d ON d.n = document
-WHERE NOT (retracted OR crowded);
+JOIN d ON d.id = stated.document
+UNION ALL
+SELECT c.n, -1, -1, d.n, sentence, NULL, NULL, NULL, position
+FROM mentioned JOIN c ON c.id = concept JOIN d ON d.id = mentioned.document;
 
 CREATE VIEW numbered_concepts AS
-WITH cited AS (
-    SELECT n, count(*) AS documents FROM (
-        SELECT subject AS n, document FROM numbered_predications
-        UNION SELECT object, document FROM numbered_predications
-        UNION SELECT concept, document FROM numbered_mentions
-    ) GROUP BY n
-)
-SELECT id, name, symbol, types, labels AS groups, species, tree, coalesce(generic, false) AS generic,
-    coalesce(documents, 0) AS documents
-FROM concept JOIN c USING (id) LEFT JOIN cited USING (n);
+SELECT * EXCLUDE (labels) REPLACE (coalesce(generic, false) AS generic), labels AS groups FROM concept;
 
 -- All that a user may type for a concept. A lower tier wins; the last is an id without its prefix.
 CREATE VIEW numbered_names AS

@@ -6,18 +6,29 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv
 
-from lbdgraph.loaders.facts import Database, count
-from lbdgraph.loaders.projection import NODES, RELATIONSHIPS
+from lbdgraph.loaders import shown
 from lbdgraph.server import LocalServer
+from lbdgraph.snapshot.evidence import Evidence
 from lbdgraph.store import Batch
 from lbdgraph.store.state import FORMAT, IMPORTING
 
 FEWEST_ROWS = 400_000  # below this, restarting the server costs more than it saves
-_TYPES = {"VARCHAR": "string", "BOOLEAN": "boolean", "DOUBLE": "double"}  # and otherwise long
-_ENDS = {"statements": "Concept", "mentions": "Document", "co_occurrences": "Concept"}
+_HEADERS = {
+    ":ID": ":ID",
+    "labels": ":LABEL",
+    "tail": ":START_ID",
+    "type": ":TYPE",
+    "head": ":END_ID",
+}
+_TYPES = {"string": "string", "large_string": "string", "bool": "boolean", "double": "double"}
+_UNWRITABLE = r"[\x00\n\r\x1f]"
 _OPTIONS = [
+    "--id-type=actual",  # nodes come numbered, which spares it a map of their ids
     "--array-delimiter=U+001F",
     "--skip-bad-relationships=false",
     "--bad-tolerance=0",
@@ -25,69 +36,76 @@ _OPTIONS = [
 ]
 
 
-def is_worthwhile(database: Database) -> bool:
-    return (
-        sum(count(database, f"later.shown_{kind}") for kind in NODES + RELATIONSHIPS) >= FEWEST_ROWS
-    )
+def is_worthwhile(evidence: Evidence) -> bool:
+    """A mention counts twice, for the co-occurrences that it makes."""
+    nodes = len(evidence.concepts) + np.count_nonzero(~evidence.documents["alone"].to_numpy())
+    return nodes + evidence.predications.shape[1] + 2 * evidence.mentions.shape[1] >= FEWEST_ROWS
 
 
 @contextmanager
 def imported(
-    database: Database, server: LocalServer, batches: Sequence[Batch], changes: int
+    evidence: Evidence, server: LocalServer, batches: Sequence[Batch], changes: int
 ) -> Iterator[Path | None]:
-    """A store that shows the facts, with the batches marked as unfinished.
+    """A store that shows the evidence, with the batches marked as unfinished.
 
     None if some text has a character that the importer's files cannot hold.
     """
-    rows = [asdict(batch) | {"state": IMPORTING, "number": n} for n, batch in enumerate(batches, 1)]
-    database.register("new_batches", pa.Table.from_pylist(rows))
-    stores = f"""SELECT 'lbdgraph' AS name, {FORMAT} AS format, {changes + 1} AS changes
-        UNION ALL SELECT 'lbdgraph-lock', NULL, NULL"""
-    tables = [
-        (
-            "--nodes=Concept=",
-            "FROM later.shown_concepts",
-            {"id": "id:ID(Concept)", "labels": ":LABEL"},
-        ),
-        ("--nodes=Document=", "FROM later.shown_documents", {"id": "id:ID(Document)"}),
-        ("--nodes=Batch=", "FROM new_batches", {}),
-        ("--nodes=Store=", stores, {}),
-        *(
-            (
-                "--relationships=",
-                f"FROM later.shown_{kind}",
-                {"tail": f":START_ID({start})", "type": ":TYPE", "head": ":END_ID(Concept)"},
-            )
-            for kind, start in _ENDS.items()
-        ),
-    ]
+    server.scratch.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=server.scratch) as scratch:
         home, arguments = Path(scratch), []
-        for number, (option, query, special) in enumerate(tables):
-            if not _write(database, query, special, home / f"{number}.csv"):
+        for number, (option, table) in enumerate(_tables(evidence, batches, changes)):
+            if not _write(table, home / f"{number}.csv"):
                 yield None
                 return
             arguments.append(f"{option}{number}.csv")
         yield server.import_offline(home, [*_OPTIONS, *arguments])
 
 
-def _write(database: Database, query: str, special: dict[str, str], path: Path) -> bool:
+def _tables(
+    evidence: Evidence, batches: Sequence[Batch], changes: int
+) -> Iterator[tuple[str, pa.Table]]:
+    """Concepts keep their numbers as nodes, and the others follow."""
+    everything, size = evidence.among(None), len(evidence.concepts)
+    real = ~evidence.documents["alone"].to_numpy()
+    nodes, first_batch = size + np.cumsum(real) - 1, size + int(real.sum())
+
+    def numbered(table: pa.Table, first: int) -> pa.Table:
+        return table.append_column(":ID", pa.array(first + np.arange(len(table))))
+
+    yield "--nodes=Concept=", numbered(shown.concepts(evidence), 0)
+    for table in shown.documents(evidence, everything):
+        yield "--nodes=Document=", numbered(table, size)
+        size += len(table)
+    rows = [asdict(batch) | {"state": IMPORTING, "number": n} for n, batch in enumerate(batches, 1)]
+    yield "--nodes=Batch=", numbered(pa.Table.from_pylist(rows), first_batch)
+    stores = [
+        {"name": "lbdgraph", "format": FORMAT, "changes": changes + 1},
+        {"name": "lbdgraph-lock"},
+    ]
+    yield "--nodes=Store=", numbered(pa.Table.from_pylist(stores), first_batch + len(rows))
+    for table in shown.statements(evidence, np.arange(evidence.predications.shape[1])):
+        yield "--relationships=", table
+    for table in shown.mentions(evidence, everything):
+        yield "--relationships=", table.set_column(0, "tail", pa.array(nodes[table["tail"]]))
+    yield "--relationships=", shown.co_occurrences(evidence)
+
+
+def _write(table: pa.Table, path: Path) -> bool:
     """With the importer's header, which gives each column's type."""
-    table, columns, texts = database.sql(query), [], []
-    for name, kind in zip(table.columns, map(str, table.types)):
-        item, is_list = kind.removesuffix("[]"), kind.endswith("[]")
-        header = special.get(name) or f"{name}:{_TYPES.get(item, 'long')}{'[]' * is_list}"
-        value = f"""array_to_string("{name}", chr(31))""" if is_list else f'"{name}"'
-        if item == "DOUBLE":
-            value = f"replace({value}::VARCHAR, 'nan', 'NaN')"
-        columns.append(f'{value} AS "{header}"')
-        if item == "VARCHAR":
-            texts.append(f"""array_to_string("{name}", '')""" if is_list else f'"{name}"')
-    if (
-        table.filter(f"regexp_matches(concat({', '.join(texts)}), '[\\x00\\n\\r\\x1f]')")
-        .limit(1)
-        .fetchall()
-    ):
-        return False
-    table.select(", ".join(columns)).write_csv(str(path))
+    cells = {}
+    for name, column in zip(table.column_names, table.columns):
+        if column.null_count == len(table) and name not in _HEADERS:
+            continue
+        is_list = isinstance(column.type, pa.ListType | pa.LargeListType)
+        items = pc.list_flatten(column) if is_list else column
+        kind = _TYPES.get(str(items.type), "long")
+        if kind == "string" and pc.any(pc.match_substring_regex(items, _UNWRITABLE)).as_py():
+            return False
+        if is_list:
+            texts = column.cast(pa.large_list(pa.large_string()))
+            column = pc.binary_join(texts, pa.scalar("\x1f", pa.large_string()))
+        if kind == "double":
+            column = pc.replace_substring(column, "nan", "NaN")
+        cells[_HEADERS.get(name, f"{name}:{kind}{'[]' * is_list}")] = column
+    csv.write_csv(pa.table(cells), path)
     return True

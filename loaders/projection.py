@@ -1,74 +1,122 @@
 """Make the nodes and relationships in Neo4j show one set of facts instead of another.
 
-Only the difference is written. Undo, and clearing an abandoned load, are this same step backwards.
+Only what may differ is written. Undo, and clearing an abandoned load, are this same step backwards.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
+import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lbdgraph.loaders.facts import Database, count, run_script
+from lbdgraph.arrays import Mask, Offsets, order_by, run_starts
+from lbdgraph.loaders import shown
+from lbdgraph.loaders.difference import Difference
 from lbdgraph.progress import Progress
 from lbdgraph.semantic_types import GROUPS
+from lbdgraph.snapshot.evidence import Evidence, numbers_in
 from lbdgraph.store import Writer
 
 TRANSACTION_ROWS = 20_000
-NODES = ["concepts", "documents"]
-RELATIONSHIPS = ["statements", "mentions", "co_occurrences"]
+Step = tuple[str, pa.Table]  # a query in cypher/ingest, and its rows
+_KEY = ["tail", "type", "head"]
 
 
-@dataclass(frozen=True)
-class Step:
-    query: str  # in cypher/ingest
-    rows: str  # a table of its parameters
-
-
-def plan(database: Database, old: str, new: str, interrupted: bool) -> list[Step]:
-    """The writes that turn schema `old` into `new`.
-
-    If an earlier writer was `interrupted` between the two, each row may be in either state.
-    """
-    for schema in (old, new):
-        database.execute(f"USE {schema}")
-        run_script(database, "shown")
-    removals, additions = [], []
-    for kind in RELATIONSHIPS + NODES:
-        before, after = f"{old}.shown_{kind}", f"{new}.shown_{kind}"
-        if count(database, before):
-            database.execute(f"CREATE TABLE put_{kind} AS FROM {after} EXCEPT ALL FROM {before}")
-        else:
-            database.execute(f"CREATE VIEW put_{kind} AS FROM {after}")
-        if kind in NODES:  # changed in place, which keeps their relationships and vectors
-            stale = f"SELECT id FROM {before} EXCEPT SELECT id FROM {after}"
-        else:
-            stale = f"SELECT tail, type, head FROM (FROM {before} EXCEPT ALL FROM {after})"
-            if interrupted:
-                stale += f" UNION SELECT tail, type, head FROM put_{kind}"
-        database.execute(f"CREATE TABLE delete_{kind} AS {stale}")
-        query = "delete_statements" if kind == "co_occurrences" else f"delete_{kind}"
-        removals.append(Step(query, f"delete_{kind}"))
-        additions.append(Step(f"put_{kind}", f"put_{kind}"))
-    return removals + additions[::-1]
-
-
-def apply(database: Database, steps: list[Step], writer: Writer, progress: Progress) -> None:
-    total = sum(count(database, step.rows) for step in steps)
-    with progress("Writing to Neo4j", total) as advance:
-        for step in steps:
-            for rows in _transactions(database, step.rows):
-                writer.submit(f"ingest/{step.query}", groups=GROUPS, **_parameters(rows))
-                advance(len(rows))
+def apply(change: Difference, interrupted: bool, writer: Writer, progress: Progress) -> None:
+    """If an earlier writer was `interrupted` in this change, each row may be in either state."""
+    with progress("Writing to Neo4j", None):
+        for query, table in _steps(change, interrupted):
+            for rows in table.to_batches(TRANSACTION_ROWS):
+                if len(rows):
+                    writer.submit(f"ingest/{query}", groups=GROUPS, **_parameters(rows))
         writer.wait()
 
 
-def _transactions(database: Database, table: str) -> Iterator[pa.RecordBatch]:
-    # Sorted, a transaction touches few nodes and few pages.
-    order = "tail, type, head" if "tail" in database.sql(f"FROM {table}").columns else "id"
-    yield from database.sql(f"FROM {table} ORDER BY {order}").to_arrow_reader(TRANSACTION_ROWS)
+def _steps(change: Difference, interrupted: bool) -> Iterator[Step]:
+    """Relationships are deleted and made again. Nodes change in place, and keep their vectors."""
+    old, new = change.old, change.new
+    touched = {side: side.among(change.touched) for side in (old, new)}
+    rows, pairs = _restated(change, touched), _recounted(change, touched)
+    for side in (old, new)[: 1 + interrupted]:
+        stated = side.predications[:3].take(rows[side], axis=1)
+        tails, types, heads = stated.take(_first_of_each(*stated), axis=1)
+        keys = pa.table([tails, pa.array(side.predicates, pa.string()).take(types), heads], _KEY)
+        yield "delete_statements", _named(side, keys)
+        yield "delete_statements", pairs[side].select(_KEY)
+        for table in shown.mentions(side, touched[side]):
+            yield "delete_mentions", _named(side, table.select(_KEY), "documents")
+
+    concepts = shown.concepts(new)
+    yield "delete_concepts", _lacking(old.concepts.select(["id"]), concepts.select(["id"]))
+    was, stays = (
+        side.documents.select(["id"]).filter(touched[side] & ~side.documents["alone"].to_numpy())
+        for side in (old, new)
+    )
+    yield "delete_documents", _lacking(was, stays)
+    yield "put_concepts", _lacking(concepts, shown.concepts(old))
+    for table in shown.documents(new, touched[new]):
+        yield "put_documents", table
+    for table in shown.statements(new, rows[new]):
+        yield "put_statements", _named(new, table)
+    for table in shown.mentions(new, touched[new]):
+        yield "put_mentions", _named(new, table, "documents")
+    yield "put_co_occurrences", pairs[new]
+
+
+def _restated(change: Difference, touched: dict[Evidence, Mask]) -> dict[Evidence, Offsets]:
+    """On each side, all the rows of the statements that a touched document makes on either."""
+    if change.touched is None:
+        return {side: np.arange(side.predications.shape[1]) for side in touched}
+    old, new = change.old, change.new
+    names = pa.array(sorted({*old.predicates, *new.predicates}), pa.string())
+    ids = pa.chunked_array(
+        [*new.concepts["id"].chunks, *old.concepts["id"].chunks], pa.large_string()
+    )
+    keys = {}
+    for side in touched:
+        concept = numbers_in(ids, side.concepts["id"]).astype(np.int64)
+        predicate = numbers_in(names, pa.array(side.predicates, pa.string()))
+        subjects, predicates, objects = side.predications[:3]
+        keys[side] = (concept[subjects] * len(names) + predicate[predicates]) * len(ids) + concept[
+            objects
+        ]
+    wanted = np.concatenate([keys[side][touched[side][side.predications[3]]] for side in touched])
+    return {
+        side: np.flatnonzero(pc.is_in(pa.array(keys[side]), pa.array(wanted))) for side in touched
+    }
+
+
+def _recounted(change: Difference, touched: dict[Evidence, Mask]) -> dict[Evidence, pa.Table]:
+    """On each side, the co-occurrences that the other lacks or counts differently."""
+    if not any(touched[side][side.mentions[1]].any() for side in touched):
+        return dict.fromkeys(touched, pa.table([[]] * len(_KEY), _KEY))
+    old, new = (_named(side, shown.co_occurrences(side)) for side in (change.old, change.new))
+    return {change.old: _lacking(old, new), change.new: _lacking(new, old)}
+
+
+def _first_of_each(*columns: np.ndarray) -> np.ndarray:
+    order = order_by(*columns)
+    return order[run_starts(*(column[order] for column in columns))]
+
+
+def _named(evidence: Evidence, table: pa.Table, tails: str = "concepts") -> pa.Table:
+    """With ids for the numbers of its ends."""
+    for end, things in (("tail", getattr(evidence, tails)), ("head", evidence.concepts)):
+        table = table.set_column(table.column_names.index(end), end, things["id"].take(table[end]))
+    return table
+
+
+def _lacking(rows: pa.Table, others: pa.Table) -> pa.Table:
+    """Those that the others lack. Sorted, a transaction touches few nodes and few pages."""
+    if not len(rows) or not len(others):
+        return rows
+    with duckdb.connect() as database:
+        lacking = database.from_arrow(rows).except_(database.from_arrow(others))
+        return lacking.order(
+            ", ".join(map(str, range(1, min(rows.num_columns, 3) + 1)))
+        ).to_arrow_table()
 
 
 def _parameters(rows: pa.RecordBatch) -> dict[str, Any]:

@@ -3,16 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-import pyarrow as pa
-
-from lbdgraph.arrays import Indices, offsets_of
 from lbdgraph.cache import whole_folder
 from lbdgraph.cypher import cypher
 from lbdgraph.errors import ServerError
 from lbdgraph.loaders.claims import checksum
-from lbdgraph.loaders.facts import Database, derive, run_script, scratch_database
-from lbdgraph.snapshot.evidence import UNDATED, Evidence, id_keys, pair_index
+from lbdgraph.loaders.facts import derive, scratch_database
+from lbdgraph.loaders.numbering import evidence_arrays
+from lbdgraph.snapshot.evidence import Evidence
 from lbdgraph.store import Batch, Store
 
 
@@ -42,48 +39,4 @@ def claim_folders(store: Store, batches: Iterable[Batch], cache: Path) -> list[t
 def sync(store: Store, batches: list[Batch], cache: Path) -> Evidence:
     with scratch_database(cache / "scratch") as database:
         derive(database, "facts", claim_folders(store, batches, cache))
-        return evidence_arrays(database, "facts")
-
-
-def evidence_arrays(database: Database, schema: str) -> Evidence:
-    database.execute(f"USE {schema}")
-    run_script(database, "numbered")
-
-    def table(query: str) -> pa.Table:
-        return database.sql(query).to_arrow_table()
-
-    def matrix(query: str) -> Indices:
-        return _matrix(table(query))
-
-    concepts = table("FROM numbered_concepts ORDER BY id")
-    years, retracted, crowded = matrix(
-        f"SELECT coalesce(year, {UNDATED}), retracted, crowded FROM d ORDER BY n"
-    )
-    mentioned, mentioning = matrix("FROM mentioning ORDER BY concept, document")
-    stated = table("FROM numbered_predications ORDER BY document, sentence, 1, 2, 3")
-    predications = _matrix(stated.select(range(5)))
-    by_pair, pair_offsets = pair_index(predications, years, retracted.astype(bool), len(concepts))
-    return Evidence(
-        concepts=concepts,
-        names=table("FROM numbered_names ORDER BY tier, concept, text"),
-        keys=id_keys(concepts["id"].to_pylist()),
-        predicates=table("FROM p ORDER BY n")["id"].to_pylist(),
-        symmetric=table("FROM symmetric_predicate ORDER BY 1")["predicate"].to_pylist(),
-        documents=table("SELECT id, title, publication_type FROM d ORDER BY n"),
-        sentences=table("SELECT sentence_words(sentence) AS text FROM s ORDER BY n"),
-        years=years.astype(np.int16),
-        retracted=retracted.astype(bool),
-        crowded=crowded.astype(bool),
-        predications=predications,
-        quality=stated.select(["system", "species", "score"]),
-        by_pair=by_pair,
-        pair_offsets=pair_offsets,
-        mentions=matrix("FROM numbered_mentions ORDER BY document, sentence, concept"),
-        mentioning=mentioning,
-        mentioning_offsets=offsets_of(mentioned, len(concepts)),
-        weights=table("FROM numbered_weights ORDER BY ALL"),
-    )
-
-
-def _matrix(table: pa.Table) -> Indices:
-    return np.array([column.to_numpy() for column in table.columns], np.int32)
+        return evidence_arrays(database)

@@ -16,8 +16,8 @@ from lbdgraph import browser
 from lbdgraph.cache import Cache
 from lbdgraph.discovery.study import Study
 from lbdgraph.loaders.facts import derive, scratch_database
+from lbdgraph.loaders.numbering import evidence_arrays
 from lbdgraph.loaders.reading import read_batch
-from lbdgraph.loaders.sync import evidence_arrays
 from lbdgraph.options import Reading, Scope
 from lbdgraph.progress import silent
 
@@ -67,7 +67,7 @@ def facts_of(*files, query=None, **options):
         scratch_database(Path(scratch)) as database,
     ):
         derive(database, "facts", [("batch", draft.folder)])
-        return database.sql(query).fetchall() if query else evidence_arrays(database, "facts")
+        return database.sql(query).fetchall() if query else evidence_arrays(database)
 
 
 def study_of(folder, *files, as_of=None, **options):

@@ -33,6 +33,8 @@ def test_a_kill_at_any_moment_leaves_all_or_nothing(loaded, server, tmp_path):
         time.sleep(seconds[batches] * rng.uniform(0.4, 1.3))
         victim = server.process() if turn % 4 == 3 else writer
         victim.kill()
+        while victim is not writer and server.process() == victim:  # a kill takes a moment
+            time.sleep(0.01)
         assert "Traceback" not in writer.communicate()[1]
         now = seen()
         assert now == states[now[0]]

@@ -1,13 +1,20 @@
 """Laws 1, 2 and 4 on generated batches, through the real server."""
 
+import os
+from contextlib import ExitStack
 from dataclasses import asdict
 
 import numpy as np
+import pyarrow as pa
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from lbdgraph.options import Scope
+from lbdgraph.loaders.difference import difference
+from lbdgraph.loaders.reading import read_batch
+from lbdgraph.options import Reading, Scope
+from lbdgraph.progress import silent
 
+from native import pubmed
 from support import dump, write_table
 
 CONCEPTS = st.sampled_from(["a", "A", "b", "c", "d", "X:1", "X:2"])
@@ -55,6 +62,39 @@ def test_order_and_undo(graph, tmp_path, tables, undone):
     assert dump(graph) == whole
     clear(graph)
     assert dump(graph) == []
+
+
+def plainly(evidence):
+    """With each row's quality spelt out, since only the numbering of those may differ."""
+    fields = {
+        name: value.to_pylist() if isinstance(value, pa.Table) else np.asarray(value).tolist()
+        for name, value in vars(evidence).items()
+    }
+    quality = fields.pop("quality")
+    for table in ("predications", "mentions"):
+        fields[table][-1] = [quality[number] for number in fields[table][-1]]
+    return fields
+
+
+@settings(max_examples=int(os.environ.get("FUZZ_ROUNDS", 150)) // 15, phases=[Phase.generate])
+@given(st.tuples(*TABLES, *TABLES[:2]).flatmap(st.permutations), st.randoms(use_true_random=True))
+def test_a_difference_gives_the_evidence_that_deriving_it_afresh_does(tmp_path, tables, rng):
+    files = [write_table(tmp_path / f"{n}.tsv", *table) for n, table in enumerate(tables)]
+    for number in range(2):
+        files.append(tmp_path / f"{number}.xml")
+        headings = rng.sample(["D000001:Zinc", "D000002:b", "D000003:Iron"], 2)
+        files[-1].write_text(
+            pubmed((rng.randint(1, 3), 1999, headings), deleted=[rng.randint(2, 5)])
+        )
+    rng.shuffle(files)
+    with ExitStack() as stack:
+        options = [Reading(symmetric=("TREATS",) * (rng.random() < 0.2)) for _ in files]
+        drafts = [stack.enter_context(read_batch([f], o, silent)) for f, o in zip(files, options)]
+        everything = [(str(number), draft.folder) for number, draft in enumerate(drafts)]
+        others = sorted(rng.sample(everything, len(everything) - 1))
+        whole, without = (difference(tmp_path, None, [], some).new for some in (everything, others))
+        assert plainly(difference(tmp_path, without, others, everything).new) == plainly(whole)
+        assert plainly(difference(tmp_path, whole, everything, others).new) == plainly(without)
 
 
 @few

@@ -88,7 +88,7 @@ def _stated(study: Study, pair: Pair, most: int | None) -> Iterator[_Cited]:
     evidence, rows = study.evidence, study.evidence.stated_between(*pair)
     if not len(rows):
         return
-    subjects, predicates, objects, documents, sentences = evidence.predications[:, rows]
+    subjects, predicates, objects, documents, sentences = evidence.predications[:5, rows]
     counted, starts = (
         study.counting.predications(rows),
         np.flatnonzero(run_starts(subjects, predicates)),

@@ -53,7 +53,9 @@ class Counting:
             self.evidence.predications[3, rows],
         )
         counted = np.array(allowed, bool)[predicates] & self.documents[documents]
-        return counted & self._good[rows] if self._asks_quality else counted
+        if self._asks_quality:
+            counted &= self._good[self.evidence.predications[5, rows]]
+        return counted
 
     @property
     def _asks_quality(self) -> bool:

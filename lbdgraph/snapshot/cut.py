@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lbdgraph.arrays import Indices, Mask, Offsets, Vectors, Years, offsets_of, run_starts
+from lbdgraph.arrays import Indices, Mask, Offsets, Vectors, Years, offsets_of, order_by, run_starts
 from lbdgraph.kernels import kernel
 from lbdgraph.snapshot.counting import Counting
 from lbdgraph.snapshot.evidence import NO_SENTENCE, UNDATED
@@ -13,8 +13,10 @@ from lbdgraph.spelling import NEGATED
 def cut(counting: Counting, members: Indices | None = None) -> Snapshot:
     """Give `members` to number the concepts as another snapshot does, which holds all of these."""
     evidence, scope, counted = counting.evidence, counting.scope, counting.documents
-    stated = evidence.predications[:, counting.predications()]
-    mentioned = evidence.mentions[:, counted[evidence.mentions[1]] & counting.mentions_count]
+    stated = evidence.predications[:5].compress(counting.predications(), axis=1)
+    mentioned = evidence.mentions[:3].compress(
+        counted[evidence.mentions[1]] & counting.mentions_count, axis=1
+    )
     affirmed = ~np.array([name.startswith(NEGATED) for name in evidence.predicates], bool)[
         stated[1]
     ]
@@ -27,12 +29,12 @@ def cut(counting: Counting, members: Indices | None = None) -> Snapshot:
     documents = np.concatenate([stated[3].repeat(2), mentioned[1]])
     concept_offsets = offsets_of(concepts, size)
     # Rows come sorted by context, so this leaves each concept's predications and mentions so.
-    order = np.argsort(concepts.astype(np.int64) << 32 | documents, kind="stable")
+    order = order_by(concepts, documents)
     held = order[run_starts(concepts[order], documents[order])]
     marks = document_marks(np.bincount(documents[held], minlength=len(years)), years)
 
     def count(
-        contexts: Indices, order: Offsets
+        contexts: Indices, order: Indices
     ) -> tuple[Offsets, Indices, Indices, Years, Vectors, Indices]:
         # A group is what links its members: one predication, or the mentions of one context.
         starts = np.ones(len(concepts), bool)
@@ -48,7 +50,7 @@ def cut(counting: Counting, members: Indices | None = None) -> Snapshot:
     together, contexts = in_documents, len(years)
     sentences = np.concatenate([stated[4].repeat(2), mentioned[2]])
     if counts_sentences := len(sentences) > 0 and bool((sentences != NO_SENTENCE).all()):
-        by_sentence = np.argsort(concepts.astype(np.int64) << 32 | sentences, kind="stable")
+        by_sentence = order_by(concepts, sentences)
         near_offsets, near, in_sentences, _, _, occurrences = count(sentences, by_sentence)
         together, contexts = (
             np.zeros_like(in_documents),

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from lbdgraph.arrays import Indices, Mask, Offsets, Words, Years, offsets_of
+from lbdgraph.arrays import NONE, Indices, Mask, Offsets, Words, Years
 
 UNDATED = 32767  # later than any as-of year
-NO_SENTENCE = -1
+NO_SENTENCE = NONE
 CROWD = 200  # a document with more concepts makes no co-occurrences
 
 
@@ -19,24 +20,33 @@ CROWD = 200  # a document with more concepts makes no co-occurrences
 class Evidence:
     """Concepts, predicates, documents and sentences are numbered by their sorted ids."""
 
-    concepts: pa.Table  # id, name, symbol, types, groups, species, tree, generic, documents
+    concepts: pa.Table  # id, name, symbol, types, groups, and all else that a node shows
     names: pa.Table  # key (in lower case), text, concept, tier (id, name, synonym, bare id)
+    identity: pa.Table  # claimed, id: the concept that each id in the batches stands for
+    wording: pa.Table  # concept, text, times: what authors call it
     keys: Words  # (concepts,) a hash of each id
     predicates: list[str]
     symmetric: list[str]
-    documents: pa.Table  # id, title, publication_type
+    documents: pa.Table  # id, title, publication_type, alone (a row that names no document)
     sentences: pa.Table  # text
     years: Years  # (documents,)
     retracted: Mask  # (documents,)
     crowded: Mask  # (documents,)
-    predications: Indices  # (5, rows) subject, predicate, object, document, sentence; by context
-    quality: pa.Table  # system, species, score: in step with the predications
-    by_pair: Indices  # their rows, as `pair_index` orders them
+    # These two are sorted by context.
+    predications: Indices  # (6, rows) subject, predicate, object, document, sentence, quality
+    mentions: Indices  # (4, rows) concept, document, sentence, quality
+    quality: pa.Table  # system, species, score, batches
+    by_pair: Indices  # the unretracted predications, by lower end, higher end, statement and year
     pair_offsets: Offsets  # (concepts + 1,)
-    mentions: Indices  # (3, rows) concept, document, sentence; by context
     mentioning: Indices  # each concept's documents that make co-occurrences, ascending
     mentioning_offsets: Offsets  # (concepts + 1,)
     weights: pa.Table  # ready-made: one, other, metric, year, by_year (from that year on)
+
+    def among(self, documents: pa.Array | None) -> Mask:
+        """Marks the documents that have these ids; all of them for None."""
+        if documents is None:
+            return np.ones(len(self.years), bool)
+        return np.asarray(pc.is_in(self.documents["id"], documents))
 
     def co_mentions(self, one: int, other: int) -> Indices:
         """The documents in which two concepts co-occur, oldest first."""
@@ -60,7 +70,7 @@ class Evidence:
     def sentence_with(self, document: int, one: int, other: int) -> int:
         """A document's first sentence that mentions both, or NO_SENTENCE."""
         bounds = np.searchsorted(self.mentions[1], np.array([document, document + 1], np.int32))
-        concepts, _, sentences = self.mentions[:, slice(*bounds)]
+        concepts, _, sentences = self.mentions[:3, slice(*bounds)]
         both = np.intersect1d(sentences[concepts == one], sentences[concepts == other]).tolist()
         return next(
             (s for s in both if s != NO_SENTENCE and self.sentences["text"][s].is_valid),
@@ -68,17 +78,9 @@ class Evidence:
         )
 
 
-def pair_index(
-    predications: Indices, years: Indices, retracted: Mask, size: int
-) -> tuple[Indices, Offsets]:
-    """The unretracted rows by lower end, higher end and statement, then as Neo4j lists them."""
-    subjects, predicates, objects, documents, _ = predications
-    rows = np.flatnonzero(~retracted[documents]).astype(np.int32)
-    rows = rows[np.argsort(years[documents[rows]].astype(np.int16), kind="stable")]
-    low, high = np.minimum(subjects, objects), np.maximum(subjects, objects)
-    statement = (low.astype(np.int64) * size + high) * 2 + (subjects > objects)
-    statement = statement * (predicates.max(initial=0) + 1) + predicates
-    return rows[np.argsort(statement[rows], kind="stable")], offsets_of(low[rows], size)
+def numbers_in(ids: pa.Array | pa.ChunkedArray, some: pa.Array | pa.ChunkedArray) -> Indices:
+    """Where each of some ids stands among all of them, or NONE."""
+    return np.asarray(pc.index_in(some, ids).fill_null(NONE))
 
 
 def last_year(as_of: int | None) -> int:

@@ -77,6 +77,11 @@ def graph_version(batches: Sequence[Batch]) -> str:
     return hashlib.sha256(checksums.encode()).hexdigest()[:16]
 
 
+def claimants(batches: Sequence[Batch]) -> list[tuple[str, str]]:
+    """What the evidence depends on besides the graph's version: it names its batches."""
+    return [(batch.name, batch.checksum) for batch in batches]
+
+
 def read_state(store: Store) -> State:
     records = store.read("sync/state")
     if not records:

@@ -1,6 +1,7 @@
 """A PubMed record, in whichever format it came."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from lbdgraph.loaders.claims import BatchWriter
 from lbdgraph.loaders.formats import cells
@@ -32,6 +33,7 @@ def publication_year(date: str | None) -> int | None:
         return None
 
 
+@lru_cache(1 << 16)  # MeSH has some 30,000
 def heading(name: str, id_: str | None = None) -> tuple[str, str]:
     """A heading with no id joins the one that has its name, once that is loaded."""
     return cells.concept(f"MESH:{id_ or name.strip()}"), name

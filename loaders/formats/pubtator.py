@@ -41,7 +41,8 @@ def _add(line: str, documents: list[Annotated]) -> None:
         raise ValueError("its PMID is not that of the title above it")
     elif passage:
         offset, text = documents[-1].passages[-1]
-        documents[-1].passages.append((offset + len(text) + 1, passage[3]))
+        # Spaces that an editor adds to the title would push mentions into the sentence before.
+        documents[-1].passages.append((offset + len(text.rstrip()) + 1, passage[3]))
     elif fields[1].isdigit():
         if len(fields) < 5 or not fields[2].isdigit():
             raise ValueError("a mention has a PMID, start, end, text, type and id")
