@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lbdgraph.arrays import Indices, Mask, Offsets, Vectors, Years, offsets_of, order_by, run_starts
-from lbdgraph.kernels import kernel
+from lbdgraph.arrays import Indices, Mask, offsets_of, order_by, run_starts
 from lbdgraph.snapshot.counting import Counting
 from lbdgraph.snapshot.evidence import NO_SENTENCE, UNDATED
+from lbdgraph.snapshot.links import Appearances, count_links
 from lbdgraph.snapshot.snapshot import Snapshot, document_marks
 from lbdgraph.spelling import NEGATED
 
@@ -24,41 +24,19 @@ def cut(counting: Counting, members: Indices | None = None) -> Snapshot:
 
     present = _renumber(len(evidence.keys), [stated[0], stated[2], mentioned[0]], members)
     years = evidence.years[_renumber(len(counted), [stated[3], mentioned[1]])]
-    size, predicated = int(present.sum()), 2 * stated.shape[1]
-    concepts = np.concatenate([stated[[0, 2]].T.ravel(), mentioned[0]])
-    documents = np.concatenate([stated[3].repeat(2), mentioned[1]])
-    concept_offsets = offsets_of(concepts, size)
-    # Rows come sorted by context, so this leaves each concept's predications and mentions so.
-    order = order_by(concepts, documents)
-    held = order[run_starts(concepts[order], documents[order])]
-    marks = document_marks(np.bincount(documents[held], minlength=len(years)), years)
-
-    def count(
-        contexts: Indices, order: Indices
-    ) -> tuple[Offsets, Indices, Indices, Years, Vectors, Indices]:
-        # A group is what links its members: one predication, or the mentions of one context.
-        starts = np.ones(len(concepts), bool)
-        starts[1:predicated:2], starts[predicated:] = False, run_starts(contexts[predicated:])
-        bounds = np.append(np.flatnonzero(starts), len(concepts))
-        groups = (np.cumsum(starts, dtype=np.int32) - 1)[order]
-        rows = concepts, contexts, documents, linking
-        return _count_links(concept_offsets, groups, bounds, *rows, years, marks)
-
-    offsets, neighbours, in_documents, first_years, link_marks, occurrences = count(
-        documents, order
+    size, rows = int(present.sum()), _appearances(stated, mentioned, linking)
+    counts_sentences = len(rows.sentences) > 0 and bool((rows.sentences != NO_SENTENCE).all())
+    # Sentences are numbered in the order of their documents.
+    contexts = rows.sentences if counts_sentences else rows.documents
+    order = order_by(rows.concepts, contexts)
+    concepts, documents = rows.concepts[order], rows.documents[order]
+    occurrences = np.bincount(concepts[run_starts(concepts, contexts[order])], minlength=size)
+    firsts = run_starts(concepts, documents)
+    held, held_offsets = documents[firsts], offsets_of(concepts[firsts], size)
+    marks = document_marks(np.bincount(held, minlength=len(years)), years)
+    degrees, neighbours, in_documents, in_sentences, first_years, link_marks = count_links(
+        rows, order, offsets_of(concepts, size), years, marks
     )
-    together, contexts = in_documents, len(years)
-    sentences = np.concatenate([stated[4].repeat(2), mentioned[2]])
-    if counts_sentences := len(sentences) > 0 and bool((sentences != NO_SENTENCE).all()):
-        by_sentence = order_by(concepts, sentences)
-        near_offsets, near, in_sentences, _, _, occurrences = count(sentences, by_sentence)
-        together, contexts = (
-            np.zeros_like(in_documents),
-            int(np.count_nonzero(np.bincount(sentences))),
-        )
-        together[np.searchsorted(_pairs(offsets, neighbours), _pairs(near_offsets, near))] = (
-            in_sentences
-        )
 
     predicates, statements = _distinct(stated[:3, affirmed])
     names = [evidence.predicates[predicate] for predicate in predicates]
@@ -66,17 +44,17 @@ def cut(counting: Counting, members: Indices | None = None) -> Snapshot:
         as_of=scope.as_of,
         members=np.flatnonzero(present).astype(np.int32),
         keys=evidence.keys[present],
-        offsets=offsets,
+        offsets=np.append(0, np.cumsum(degrees)),
         neighbours=neighbours,
-        together=together,
+        together=in_sentences if counts_sentences else in_documents,
         documents=in_documents,
         first_years=first_years,
         marks=link_marks,
-        occurrences=occurrences,
-        contexts=contexts,
+        occurrences=occurrences.astype(np.int32),
+        contexts=int(np.count_nonzero(np.bincount(contexts))) if counts_sentences else len(years),
         counts_sentences=counts_sentences,
-        held_offsets=offsets_of(concepts[held], size),
-        held=documents[held],
+        held_offsets=held_offsets,
+        held=held,
         document_years=years,
         undated=int(np.count_nonzero(~counted & ~evidence.retracted & (evidence.years == UNDATED))),
         predicates=names,
@@ -101,8 +79,17 @@ def _renumber(size: int, columns: list[Indices], besides: Indices | None = None)
     return present
 
 
-def _pairs(offsets: Offsets, neighbours: Indices) -> Offsets:
-    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets)) << 32 | neighbours
+def _appearances(stated: Indices, mentioned: Indices, linking: Mask) -> Appearances:
+    opening = np.append(np.tile([True, False], stated.shape[1]), run_starts(mentioned[1]))
+    starts = np.flatnonzero(opening).astype(np.int32)
+    sizes = np.diff(starts, append=np.int32(len(opening)))
+    return Appearances(
+        np.concatenate([stated[[0, 2]].T.ravel(), mentioned[0]]),
+        np.concatenate([stated[3].repeat(2), mentioned[1]]),
+        np.concatenate([stated[4].repeat(2), mentioned[2]]),
+        starts.repeat(sizes),
+        sizes.repeat(sizes) * linking,
+    )
 
 
 def _distinct(triples: Indices) -> tuple[Indices, Indices]:
@@ -113,63 +100,3 @@ def _distinct(triples: Indices) -> tuple[Indices, Indices]:
     subjects, predicates, objects = np.unravel_index(keys, shape)
     statements = np.array([subjects, (np.cumsum(used) - 1)[predicates], objects, counts], np.int32)
     return np.flatnonzero(used).astype(np.int32), statements
-
-
-@kernel
-def _count_links(
-    offsets: Offsets,
-    groups: Indices,
-    bounds: Offsets,
-    concepts: Indices,
-    contexts: Indices,
-    documents: Indices,
-    linking: Mask,
-    years: Years,
-    marks: Vectors,
-) -> tuple[Offsets, Indices, Indices, Years, Vectors, Indices]:
-    """Each concept's partners, with the contexts they share, their first year and summed marks.
-
-    Concept i is in groups[offsets[i] : offsets[i + 1]], sorted by context. Group g is the rows
-    bounds[g] to bounds[g + 1] of the next four arrays. Also returns each concept's own contexts.
-    """
-    size = len(offsets) - 1
-    link_offsets, occurrences = np.zeros(size + 1, np.int64), np.zeros(size, np.int32)
-    found, counts = np.empty(size, np.int32), np.zeros(size, np.int32)
-    first, sums = np.empty(size, np.int16), np.empty((size, marks.shape[1]), np.float32)
-    for filling in (False, True):  # the first pass only sizes the output
-        links = link_offsets[size]
-        partners, together = np.empty(links, np.int32), np.empty(links, np.int32)
-        first_years, link_marks = (
-            np.empty(links, np.int16),
-            np.empty((links, marks.shape[1]), np.float32),
-        )
-        last_seen, visit = np.zeros(size, np.int64), 0
-        for concept in range(size):
-            context, visits_before, used = -1, visit, 0
-            for group in groups[offsets[concept] : offsets[concept + 1]]:
-                start = bounds[group]
-                if contexts[start] != context:
-                    context, visit = contexts[start], visit + 1
-                if not linking[start]:
-                    continue
-                document = documents[start]
-                for partner in concepts[start : bounds[group + 1]]:
-                    if partner == concept or last_seen[partner] == visit:
-                        continue
-                    if last_seen[partner] <= visits_before:
-                        found[used], used = partner, used + 1
-                        counts[partner], first[partner], sums[partner] = 0, UNDATED, 0
-                    last_seen[partner] = visit
-                    if filling:
-                        counts[partner] += 1
-                        first[partner] = min(first[partner], years[document])
-                        for mark in range(marks.shape[1]):
-                            sums[partner, mark] += marks[document, mark]
-            slot = link_offsets[concept]
-            link_offsets[concept + 1], occurrences[concept] = slot + used, visit - visits_before
-            if filling:
-                for partner in np.sort(found[:used]):
-                    partners[slot], together[slot] = partner, counts[partner]
-                    first_years[slot], link_marks[slot] = first[partner], sums[partner]
-                    slot += 1
-    return link_offsets, partners, together, first_years, link_marks, occurrences
