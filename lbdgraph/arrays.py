@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from typing import Any, TypeVar
 
 import numpy as np
@@ -84,3 +85,12 @@ def threaded(work: Callable[[A], B], items: Iterable[A], threads: int | None = N
     """`map` on all cores. Kernels release the GIL, and compile far faster than `prange` ones."""
     with ThreadPoolExecutor(threads or cores()) as pool:
         yield from pool.map(work, items)
+
+
+def ahead(items: Iterator[A]) -> Iterator[A]:
+    """The same items, each made on another core while the one before it is in use."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(list, islice(items, 1))
+        while made := coming.result():
+            coming = pool.submit(list, islice(items, 1))
+            yield made.pop()

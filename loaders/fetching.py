@@ -83,7 +83,7 @@ class _Fetcher:
         headings = self._rows(
             self.written,
             """SELECT value, count(DISTINCT document) AS n FROM mentions
-            JOIN (SELECT DISTINCT * EXCLUDE (batch, position) FROM descriptions) USING (concept)
+            JOIN (SELECT DISTINCT * EXCLUDE (position) FROM descriptions) USING (concept)
             WHERE field = 'label' AND record IS NOT NULL AND document[6:] IN (SELECT unnest(?))
             GROUP BY value ORDER BY n DESC, value""",
             pmids,

@@ -35,7 +35,18 @@ class Block:
         kind = kind or pa.string()
         if name not in self:
             return pa.nulls(len(self._rows), kind)
-        cells = pc.list_element(self._rows, self._positions[name]).dictionary_encode()
+        return self._parsed(pc.list_element(self._rows, self._positions[name]), parse, kind)
+
+    def columns(
+        self, names: Sequence[str], parse: Callable[..., Any], kind: pa.DataType
+    ) -> pa.Array:
+        """As `column`, for a value that takes several cells of a tab-separated row."""
+        cells = (pc.list_element(self._rows, self._positions[name]) for name in names)
+        joined = pc.binary_join_element_wise(*cells, "\t")
+        return self._parsed(joined, lambda text: parse(*text.split("\t")), kind)
+
+    def _parsed(self, column: pa.Array, parse: Callable[[str], Any], kind: pa.DataType) -> pa.Array:
+        cells = column.dictionary_encode()
         values, problems = [], {}
         for cell in cells.dictionary.to_pylist():  # cells repeat, so each is parsed once
             try:
@@ -57,6 +68,7 @@ class Block:
         self.skips[reason] = rows.to_numpy(zero_copy_only=False)
 
     def claim(self, table: str, **columns: Any) -> None:
+        """Where `concept` is a list, a row makes the claim of each concept in it."""
         self.claims.append((table, columns))
 
     def describe(self, concepts: pa.Array, **fields: Any) -> None:
@@ -86,10 +98,14 @@ def block_of(
     ]
     batch.read[[*kinds, "concepts"][0]] += int(good.sum()) * bool(block.claims)
     for table, columns in block.claims:
-        batch.add(
-            table,
-            **{n: c.filter(good) if isinstance(c, pa.Array) else c for n, c in columns.items()},
-        )
+        kept = np.flatnonzero(good)
+        if isinstance(concepts := columns.get("concept"), pa.ListArray):
+            concepts = concepts.take(kept)
+            kept = kept[concepts.value_parent_indices()]
+        columns = {n: c.take(kept) if isinstance(c, pa.Array) else c for n, c in columns.items()}
+        if isinstance(concepts, pa.ListArray):
+            columns["concept"] = concepts.flatten()
+        batch.add(table, **columns)
 
 
 def _unquote(cell: str) -> str:

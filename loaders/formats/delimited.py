@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lbdgraph.arrays import Offsets
+from lbdgraph.arrays import Offsets, ahead
 from lbdgraph.errors import InputError
 from lbdgraph.inputs import Input
 from lbdgraph.loaders.claims import BatchWriter
@@ -45,8 +45,8 @@ def blocks(
     """The rows under the header, with `names` for their columns."""
     file.read_lines(header.line)
     width = max(column for column, name in enumerate(header.names, 1) if name)
-    while lines := file.read_lines(BLOCK_LINES):
-        rows, numbers = _split(file, lines, header.separator)
+    parts = iter(lambda: file.read_lines(BLOCK_LINES), [])
+    for rows, numbers in ahead(_split(file, lines, header.separator) for lines in parts):
         first = pc.list_element(rows, 0).dictionary_encode()
         odd = [
             not cell.strip(' "') or cell[0] == "#" or column_key(cell) == header.names[0]

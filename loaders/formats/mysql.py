@@ -11,7 +11,7 @@ from lbdgraph.errors import InputError
 from lbdgraph.inputs import Input
 from lbdgraph.loaders.claims import BatchWriter
 
-BLOCK_LINES, BLOCK_SIZE = 400_000, 32 << 20
+BLOCK_LINES, BLOCK_SIZE = 200_000, 32 << 20
 _STRING = r"'(?:[^'\\]++|\\.)*+'"
 _TUPLE = re.compile(rf"\s*\(((?:[^'()]++|{_STRING})*+)\)\s*[,;]")
 _INSERT = re.compile(r"INSERT (?:IGNORE )?INTO `?(\w+)`?\s*(?:\(([^)]*)\)\s*)?VALUES", re.I)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lbdgraph import spelling
-from lbdgraph.arrays import places_within
+from lbdgraph.arrays import ahead, places_within
 from lbdgraph.errors import InputError
 from lbdgraph.inputs import Input
 from lbdgraph.loaders.claims import BatchWriter
@@ -63,7 +63,7 @@ def read(file: Input, options: Reading, batch: BatchWriter) -> None:
         blocks = ((name, rows) for rows in mysql.csv_rows(file, columns, batch))
     else:
         raise InputError(file.name, "its first row is not that of a SemMedDB table.", 1)
-    for name, rows in blocks:
+    for name, rows in ahead(blocks):
         if name not in _TABLES:
             batch.skipped[f"rows of {name}, a table that is not read"] += len(rows)
             continue
