@@ -11,7 +11,16 @@ from lbdgraph.loaders import offline
 from lbdgraph.store import Writer
 
 import native
-from support import PREDICATIONS, dump, literature, run, run_json, write_literature, write_table
+from support import (
+    PREDICATIONS,
+    ROOT,
+    dump,
+    literature,
+    run,
+    run_json,
+    write_literature,
+    write_table,
+)
 
 
 def save(path, text):
@@ -187,3 +196,9 @@ def test_the_offline_importer_gives_the_graph_that_bolt_does(mixed, server, tmp_
     # As a crash before its last transaction would have left it.
     mixed.cypher("MATCH (b:Batch) SET b.state = 'importing'")
     assert (mixed.batches(), mixed.cypher("MATCH (n:!Store) RETURN n")) == ([], [])
+
+
+def test_a_graph_stored_in_format_1_opens_whole(graph):
+    """Both files are as the release that fixed the format wrote them, from `native.ALL`."""
+    graph.restore(ROOT / "tests/stored/format-1.zip")
+    assert dump(graph) == (ROOT / "tests/stored/format-1.jsonl").read_text("utf-8").splitlines()
