@@ -75,14 +75,19 @@ def split(keywords: Mapping[str, Any], *groups: type[Options]) -> list[Any]:
     ]
 
 
-def given(*groups: Options) -> list[str]:
-    """The flags of the options that differ from their defaults."""
-    return [
-        flag(one.name)
+def chosen(*groups: Options) -> dict[str, Any]:
+    """The options that differ from their defaults."""
+    return {
+        one.name: getattr(group, one.name)
         for group in groups
         for one in fields(group)
         if getattr(group, one.name) != one.default
-    ]
+    }
+
+
+def given(*groups: Options) -> list[str]:
+    """The flags of the options that were chosen."""
+    return [flag(name) for name in chosen(*groups)]
 
 
 @dataclass(frozen=True)

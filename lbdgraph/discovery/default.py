@@ -14,6 +14,8 @@ from lbdgraph.rankers import attention
 from lbdgraph.rankers.inputs import NAMES, SIMPLE
 from lbdgraph.rankers.traits import CHANNELS
 
+_VECTORS = ("line", "psi")
+
 
 class DefaultScorer(Scorer):
     trained = True
@@ -29,6 +31,11 @@ class DefaultScorer(Scorer):
         )
         self.ranker = base.cache.get(Ranker, key, lambda: past.learn(base, method.device))
         self._inputs = past.inputs_of(study, self.ranker.types, self.ranker.roles)
+        self._signals = {
+            "paths": jaccard(study),
+            "line": LineScorer(study, "line", method),
+            "psi": PsiScorer(base, "psi", method),
+        }
 
     @property
     def notes(self) -> list[str]:
@@ -51,19 +58,17 @@ class DefaultScorer(Scorer):
     def targets(self, source: int, candidates: Indices) -> Scored:
         inputs, ranker = self._inputs, self.ranker
         simple = inputs.simple(source, candidates)
+        signals = {"paths": simple[:, SIMPLE.index("jaccard, min, sum")].astype(np.float64)}
+        if not ranker.is_used:
+            signals |= {n: self._signals[n].targets(source, candidates).scores for n in _VECTORS}
+            return Scored(simple[:, SIMPLE.index(ranker.rival)].astype(np.float64), signals)
         # Linked candidates set no scale, so asking for them changes no other's score.
         new = ~np.isin(candidates, self.snapshot.neighbours_of(source))
         new |= not new.any()
         told = inputs.candidates(source, candidates, simple, simple[new].max(axis=0))
-        signals: dict[str, np.ndarray] = {"paths": simple[:, SIMPLE.index("jaccard, min, sum")]} | {
-            name: told.numbers[:, NAMES.index(name)] for name in ("line", "psi")
-        }
-        if not ranker.is_used:
-            return Scored(simple[:, SIMPLE.index(ranker.rival)].astype(np.float64), signals)
-        scores = attention.scores(ranker.weights, told).astype(np.float64)
-        return Scored(
-            past.log_rates(scores, np.logaddexp.reduce(scores[new]), inputs, source), signals
-        )
+        signals |= {n: told.numbers[:, NAMES.index(n)].astype(np.float64) for n in _VECTORS}
+        scores = attention.anchored(ranker.weights, told).astype(np.float64)
+        return Scored(scores - np.logaddexp.reduce(scores[new]) + inputs.pace(source), signals)
 
     def pooled(self, one: Scores, other: Scores) -> Scores:
         return np.logaddexp(one, other) if self.ranker.is_used else one + other
@@ -77,14 +82,9 @@ class DefaultScorer(Scorer):
 
     def paths(self, source: int, intermediates: Indices, target: int) -> Scored:
         """Each path's share of the ranker's attention."""
-        study, method = self.study, self.method
-        others = {
-            "paths": jaccard(study),
-            "line": LineScorer(study, "line", method),
-            "psi": PsiScorer(study.base, "psi", method),
-        }
         signals = {
-            name: one.paths(source, intermediates, target).scores for name, one in others.items()
+            name: one.paths(source, intermediates, target).scores
+            for name, one in self._signals.items()
         }
         if not self.ranker.weights or not len(intermediates):
             return Scored(signals["paths"], signals)

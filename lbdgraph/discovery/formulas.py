@@ -45,7 +45,7 @@ class LinkScorer(Scorer):
         return Scored(scores[:, AGGREGATORS.index(self.method.aggregate), 0])
 
     def long_paths(self, slots: np.ndarray) -> Scores:
-        return aggregated(np.append(self.weights, np.nan)[slots], self.method.aggregate)
+        return aggregated(self.weights, slots, self.method.aggregate)
 
 
 def jaccard(study: Study, hops: int | None = None) -> LinkScorer:

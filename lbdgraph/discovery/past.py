@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from lbdgraph.arrays import Indices, Scores, Vectors, threaded
+from lbdgraph.arrays import Indices, Vectors, threaded
 from lbdgraph.cache import Cache
 from lbdgraph.discovery.study import Study
 from lbdgraph.rankers import attention, listwise
@@ -15,11 +15,12 @@ from lbdgraph.rankers.inputs import SIMPLE, Inputs
 from lbdgraph.rankers.lessons import ClosedLesson, OpenLesson, closed_lesson, open_lesson
 from lbdgraph.rankers.settings import Schedule
 from lbdgraph.rankers.training import Trainer
-from lbdgraph.rankers.traits import CONCEPT_TRAITS, METRICS, Traits
+from lbdgraph.rankers.traits import METRICS, Traits
 from lbdgraph.scorers.future import Future
 from lbdgraph.scorers.metrics import link_weights
 from lbdgraph.snapshot.evidence import UNDATED
 from lbdgraph.snapshot.predications import Predications
+from lbdgraph.snapshot.snapshot import Snapshot
 
 # A snapshot is taken where each of these shares of the links had formed.
 SHARES = (0.3, 0.45, 0.6, 0.75, 0.9)
@@ -64,7 +65,6 @@ def inputs_of(study: Study, types: list[str], roles: list[str]) -> Inputs:
 
     traits = study.cache.get(Traits, study.key(study.embedding.digest), build)
     own_types, codes = study.first_types
-    own_roles = Predications.of(snapshot).roles if snapshot.predicates else []
     space = study.settings.psi["binary"].vector_space()
     return Inputs(
         snapshot,
@@ -73,25 +73,16 @@ def inputs_of(study: Study, types: list[str], roles: list[str]) -> Inputs:
         base.psi(),
         space,
         numbered(own_types, types)[codes],
-        numbered(own_roles, roles),
+        numbered(_roles(snapshot), roles),
     )
 
 
-def log_rates(scores: Scores, total: float, inputs: Inputs, source: int) -> Scores:
-    """Make scores comparable between sources: a candidate's share, times the source's pace."""
-    return (
-        scores
-        - total
-        + inputs.traits.concepts[source, CONCEPT_TRAITS.index("fresh links within 3")]
-    )
+def _roles(snapshot: Snapshot) -> list[str]:
+    return Predications.of(snapshot).roles if snapshot.predicates else []
 
 
 def learn(study: Study, device: str) -> Ranker:
-    snapshot = study.snapshot
-    types, roles = (
-        study.first_types[0],
-        Predications.of(snapshot).roles if snapshot.predicates else [],
-    )
+    types, roles = study.first_types[0], _roles(study.snapshot)
     untaught = Ranker({}, types, roles, study.embedding.digest, study.graph_version, [])
     years = _years(study)
     periods = list(_periods(study, years, untaught))
@@ -133,7 +124,9 @@ def learn(study: Study, device: str) -> Ranker:
     maps = np.mean(
         [
             one.precision(
-                np.stack([attention.scores(checked | fixed, one.candidates), one.simple[:, rival]])
+                np.stack(
+                    [attention.anchored(checked | fixed, one.candidates), one.simple[:, rival]]
+                )
             )
             for one in last.lessons
         ],
@@ -166,12 +159,8 @@ def _years(study: Study) -> list[int]:
         return []
     last = int(first[-1])
     for some in (first, first[first < last]):  # the second if one last year has most of the links
-        years = sorted(
-            {
-                min(int(year), last - 1)
-                for year in some[(np.array(SHARES) * len(some)).astype(int)[: len(some)]]
-            }
-        )
+        places = (np.array(SHARES) * len(some)).astype(int) if len(some) else []
+        years = sorted({min(int(year), last - 1) for year in some[places]})
         if len(years) > 2:
             break
     return [*years, last]
@@ -214,10 +203,7 @@ def _periods(study: Study, years: list[int], ranker: Ranker) -> Iterator[_Period
                 closed_lesson(inputs, query)
                 for query in islice(future.closed_queries(study.evidence, seed), most)
             ]
-        paces = [
-            (one, float(log_rates(np.zeros(1), 0, inputs, one.source)[0]))
-            for one in lessons[len(queries) :]
-        ]
+        paces = [(one, inputs.pace(one.source)) for one in lessons[len(queries) :]]
         yield _Period(
             earlier.as_of, [one for one in lessons[: len(queries)] if one.gold.any()], closed, paces
         )
@@ -229,7 +215,7 @@ def _calibrated(ranker: Ranker, weights: dict[str, Vectors], period: _Period) ->
     def scored(lesson: OpenLesson, pace: float) -> np.ndarray:
         if not ranker.is_used:
             return lesson.simple[:, SIMPLE.index(ranker.rival)]
-        scores = attention.scores(weights, lesson.candidates)
+        scores = attention.anchored(weights, lesson.candidates)
         return scores - np.logaddexp.reduce(scores + np.log(lesson.stands_for)) + pace
 
     if not period.anyone:

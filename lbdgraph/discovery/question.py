@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +32,7 @@ from lbdgraph.options import (
     Scope,
     Sources,
     Steering,
+    chosen,
     given,
     listed,
     split,
@@ -88,23 +89,10 @@ class Question:
     @property
     def settings(self) -> dict[str, Any]:
         """What was asked, without the options that were left at their defaults."""
-        groups = (
-            self.scope,
-            self.sources,
-            self.steering,
-            self.novelty,
-            self.method,
-            self.cues,
-            self.analogy,
-        )
-        chosen = {
-            f.name: getattr(group, f.name)
-            for group in groups
-            for f in fields(group)
-            if getattr(group, f.name) != f.default
-        }
+        groups = self.scope, self.sources, self.steering, self.novelty, self.method, self.cues
+        options = chosen(*groups, self.analogy)
         # A file goes by its name alone, since a report is sent to others.
-        plain = {k: Path(v).name if isinstance(v, os.PathLike) else v for k, v in chosen.items()}
+        plain = {k: Path(v).name if isinstance(v, os.PathLike) else v for k, v in options.items()}
         return (
             {k: v for k, v in {"source": self.source, "target": self.target}.items() if v}
             | {"scorer": self.scorer}

@@ -82,7 +82,7 @@ class Scorer:
 
     def long_paths(self, slots: Offsets) -> Scores:
         """Paths of two or three steps on one scale, from (paths, 3) slots of their links."""
-        return aggregated(np.append(self.study.weights("jaccard"), np.nan)[slots], "min")
+        return aggregated(self.study.weights("jaccard"), slots, "min")
 
     def routes(self, source: int, target: int) -> Routes:
         if self.method.hops != 3:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lbdgraph.arrays import NONE, Indices, Mask
 from lbdgraph.discovery.scorer import Routes, Scored, Scorer
-from lbdgraph.scorers.ranking import best, ranks
+from lbdgraph.scorers.ranking import DECIMALS, best, ranks
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ def _add_paths(hit: Hit, scorer: Scorer, sources: Sequence[int], most: int) -> N
         ]
         if len(attention := routes.scored.signals.get("ranker", ())):
             hit.signals["ranker"] = max(float(np.max(attention)), hit.signals.get("ranker", 0))
-    hit.paths = sorted(hit.paths, key=lambda walk: -round(walk.score or 0, 10))[:most]
+    hit.paths = sorted(hit.paths, key=lambda walk: -round(walk.score or 0, DECIMALS))[:most]
     hit.flags += ["no path"] * (hit.path_count == 0)
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from lbdgraph.arrays import Indices, Scores
 from lbdgraph.discovery.scorer import Scored, Scorer
 from lbdgraph.discovery.study import Study
+from lbdgraph.line.training import cosines
 from lbdgraph.options import Method
 
 
@@ -27,12 +28,7 @@ class LineScorer(SimilarityScorer):
         self._vectors = study.line
 
     def targets(self, source: int, candidates: Indices) -> Scored:
-        # Not a matrix product, whose rounding would depend on who else is a candidate.
-        return Scored(
-            np.einsum("cd,d->c", self._vectors[candidates], self._vectors[source]).astype(
-                np.float64
-            )
-        )
+        return Scored(cosines(self._vectors, source, candidates).astype(np.float64))
 
 
 class PsiScorer(SimilarityScorer):

@@ -167,3 +167,8 @@ def _descend(
                     contexts[context, d] += gradient * vertices[vertex, d]
             for d in range(width):
                 vertices[vertex, d] += error[d]
+
+
+def cosines(vectors: Vectors, one: int, others: Indices) -> Vectors:
+    """Not a matrix product, whose rounding would depend on who else is among the others."""
+    return np.einsum("cd,d->c", vectors[others], vectors[one])

@@ -18,6 +18,8 @@ from lbdgraph.rankers.network import (
 )
 
 _PATH_HIDDEN, _CARRIED, _HIDDEN = 32, 8, 64
+_ANCHORS = [NAMES.index(name) for name in ("llr, min, sum", "counted walks of 3")]
+_ANCHOR_WEIGHT = 0.25  # of each one's logarithm
 
 
 def start(roles: int, types: int, random: np.random.Generator) -> dict[str, Vectors]:
@@ -68,6 +70,11 @@ def scores(weights: Weights, candidates: Candidates) -> Array:
         + _rows(weights["target type"], candidates.types[:, 1])
     )
     return mlp(weights, "out", relu(hidden))[:, 0]
+
+
+def anchored(weights: Weights, candidates: Candidates) -> Vectors:
+    """The scores to rank by. Two formulas steady the network in a year unlike those it has seen."""
+    return scores(weights, candidates) + _ANCHOR_WEIGHT * candidates.numbers[:, _ANCHORS].sum(1)
 
 
 def scales(name: str, numbers: Vectors) -> dict[str, Vectors]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lbdgraph.arrays import NONE, Indices, Offsets, Scores, Vectors, Words
+from lbdgraph.arrays import NONE, Indices, Offsets, Vectors, Words
+from lbdgraph.line.training import cosines
 from lbdgraph.psi.space import Space
 from lbdgraph.rankers import sums
 from lbdgraph.rankers.traits import CHANNELS, CONCEPT_TRAITS, METRICS, Traits
@@ -86,7 +87,7 @@ class Inputs:
         columns = [
             np.log(simple + 1e-6),
             np.sqrt(np.minimum(simple / (best + 1e-20), 1)),
-            self._cosines(source, candidates),
+            cosines(self.line, source, candidates),
             self.space.similarity(self.psi[source], self.psi, candidates).astype(np.float32),
             np.broadcast_to(traits[source], (len(candidates), traits.shape[1])),
             traits[candidates],
@@ -103,6 +104,10 @@ class Inputs:
             held.sum(axis=1),
             self._paths(firsts[held], seconds[held]),
         )
+
+    def pace(self, source: int) -> float:
+        """The logarithm of its recent links, which makes shares comparable between sources."""
+        return float(self.traits.concepts[source, CONCEPT_TRAITS.index("fresh links within 3")])
 
     def between(self, source: int, intermediates: Indices, target: int) -> Paths:
         slots = self.snapshot.slots
@@ -122,16 +127,14 @@ class Inputs:
             )
             for slots in (firsts, seconds)
         )
-        cosines, intermediates = (
-            (traits.cosines[firsts], traits.cosines[seconds]),
-            snapshot.neighbours[firsts],
-        )
+        likeness = traits.cosines[firsts], traits.cosines[seconds]
+        intermediates = snapshot.neighbours[firsts]
         columns = [
             one + other,
             abs(one - other),
             traits.concepts[intermediates],
-            np.minimum(*cosines),
-            np.maximum(*cosines),
+            np.minimum(*likeness),
+            np.maximum(*likeness),
             snapshot.first_years[firsts] == snapshot.first_years[seconds],
         ]
         kinds = [
@@ -140,7 +143,3 @@ class Inputs:
             self.types[intermediates],
         ]
         return Paths(np.column_stack(columns), np.stack(kinds, axis=1))
-
-    def _cosines(self, source: int, others: Indices) -> Scores:
-        # Not a matrix product, whose rounding would depend on who else is a candidate.
-        return np.einsum("cd,d->c", self.line[others], self.line[source])

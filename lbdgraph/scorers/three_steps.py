@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lbdgraph.arrays import Indices, Mask, Offsets, Scores, ragged_rows
+from lbdgraph.arrays import NONE, Indices, Mask, Offsets, Scores, ragged_rows
 from lbdgraph.kernels import kernel
 from lbdgraph.scorers.paths import ACCUMULATORS, AGGREGATORS
 from lbdgraph.snapshot.snapshot import Snapshot
@@ -22,8 +22,9 @@ def within_three(snapshot: Snapshot, source: int) -> Indices:
     return np.flatnonzero(reached).astype(np.int32)
 
 
-def aggregated(links: Scores, aggregator: str) -> Scores:
-    """(paths, 3), with NaN for a link that a short path lacks."""
+def aggregated(weights: Scores, slots: Offsets, aggregator: str) -> Scores:
+    """From (paths, 3) slots, with NONE for the link that a short path lacks."""
+    links = np.where(slots == NONE, np.nan, weights[slots])
     return {"min": np.nanmin, "avg": np.nanmean, "max": np.nanmax}[aggregator](links, axis=1)  # type: ignore[operator]
 
 
