@@ -39,7 +39,8 @@ class Ingest:
         finished, batches = self.state().batches, [batch for batch, _ in drafts]
         for batch, claims in drafts:
             with whole_folder(self._cache / "claims" / batch.checksum) as folder:
-                shutil.copytree(claims, folder, dirs_exist_ok=True)
+                for part in claims.iterdir():
+                    shutil.copyfile(part, folder / part.name)
         change = self._difference(finished, finished + batches)
         is_imported = self._import(change.new, batches)
         for batch, claims in drafts:

@@ -56,3 +56,14 @@ def test_no_room_for_a_file_loads_nothing(loaded, tmp_path):
         failures += done.stderr.startswith("Error: ")
         assert seen() == before
     assert failures == 3
+
+
+def test_no_room_for_the_servers_log_loads_nothing(loaded, server, tmp_path):
+    files, before = write_literature(tmp_path, *literature(1, 300, 6000), "big"), seen()
+    log = max(server.folder.glob("neo4j/data/transactions/neo4j/neostore*"), key=os.path.getmtime)
+    unlimited, process = resource.RLIM_INFINITY, server.process()
+    process.rlimit(resource.RLIMIT_FSIZE, (log.stat().st_size + 1_000_000, unlimited))
+    assert "If its disk is full" in run("load", *files, check=False).stderr
+    process.rlimit(resource.RLIMIT_FSIZE, (unlimited, unlimited))
+    run("server", "stop")
+    assert seen() == before

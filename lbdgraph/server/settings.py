@@ -23,6 +23,9 @@ def neo4j_conf(bolt_port: int, http_port: int) -> str:
         # By default the transaction logs outgrow the store several times over.
         "db.tx_log.rotation.retention_policy": "keep_none",
         "db.tx_log.preallocate": "false",
+        # A full disk tears the log's last transaction, which was never committed. By default the
+        # database would not start again; this sets the torn end aside.
+        "internal.dbms.tx_log.fail_on_corrupted_log_files": "false",
         "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
     }
     return "".join(f"{name}={value}\n" for name, value in settings.items())

@@ -67,6 +67,11 @@ class Store:
             raise ServerError(
                 f'"{uri}" is no Neo4j address. It should look like bolt://host:7687.'
             ) from error
+        except (exceptions.DatabaseError, exceptions.DatabaseUnavailable) as error:
+            raise ServerError(
+                f"Neo4j at {uri} failed: {error.message}\nIf its disk is full, make room and "
+                "restart it: for a local graph, run `lbdgraph server stop` and try again."
+            ) from error
         except exceptions.Neo4jError as error:
             raise ServerError(f"Neo4j at {uri} refused a request: {error.message}") from error
         except exceptions.DriverError as error:
