@@ -4,6 +4,7 @@ Only what may differ is written. Undo, and clearing an abandoned load, are this 
 """
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any
 
 import duckdb
@@ -19,26 +20,44 @@ from lbdgraph.semantic_types import GROUPS
 from lbdgraph.snapshot.evidence import Evidence, numbers_in
 from lbdgraph.store import Writer
 
-TRANSACTION_ROWS = 20_000
+TRANSACTION_ROWS, _TRANSACTION_EVIDENCE = 20_000, 300_000
 Step = tuple[str, pa.Table]  # a query in cypher/ingest, and its rows
 _KEY = ["tail", "type", "head"]
 
 
 def apply(change: Difference, interrupted: bool, writer: Writer, progress: Progress) -> None:
     """If an earlier writer was `interrupted` in this change, each row may be in either state."""
-    with progress("Writing to Neo4j", None):
-        for query, table in _steps(change, interrupted):
-            for rows in table.to_batches(TRANSACTION_ROWS):
-                if len(rows):
-                    writer.submit(f"ingest/{query}", groups=GROUPS, **_parameters(rows))
+    touched = {side: side.among(change.touched) for side in (change.old, change.new)}
+    rows, pairs, new = _restated(change, touched), _recounted(change, touched), change.new
+    total = len(rows[new]) + np.count_nonzero(touched[new][new.mentions[1]]) + len(pairs[new])
+    with progress("Writing to Neo4j", int(total)) as advance:
+        for query, table in _steps(change, touched, rows, pairs, interrupted):
+            for some, size in _transactions(table):
+                writer.submit(f"ingest/{query}", groups=GROUPS, **_parameters(some))
+                advance(size * ("head" in table.column_names and query.startswith("put")))
         writer.wait()
 
 
-def _steps(change: Difference, interrupted: bool) -> Iterator[Step]:
+def _transactions(table: pa.Table) -> Iterator[tuple[pa.RecordBatch, int]]:
+    """Each with its evidence, since one statement of two hubs can list a million documents."""
+    for rows in table.to_batches(TRANSACTION_ROWS):
+        sizes = np.ones(len(rows), np.int64)
+        if "documents" in rows.column_names:
+            sizes = np.asarray(rows["documents"].value_lengths().fill_null(1))
+        starts = np.flatnonzero(run_starts(np.cumsum(sizes) // _TRANSACTION_EVIDENCE))
+        for start, end in pairwise([*starts.tolist(), len(rows)]):
+            yield rows[start:end], int(sizes[start:end].sum())
+
+
+def _steps(
+    change: Difference,
+    touched: dict[Evidence, Mask],
+    rows: dict[Evidence, Offsets],
+    pairs: dict[Evidence, pa.Table],
+    interrupted: bool,
+) -> Iterator[Step]:
     """Relationships are deleted and made again. Nodes change in place, and keep their vectors."""
     old, new = change.old, change.new
-    touched = {side: side.among(change.touched) for side in (old, new)}
-    rows, pairs = _restated(change, touched), _recounted(change, touched)
     for side in (old, new)[: 1 + interrupted]:
         stated = side.predications[:3].take(rows[side], axis=1)
         tails, types, heads = stated.take(_first_of_each(*stated), axis=1)

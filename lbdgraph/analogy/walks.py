@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lbdgraph.arrays import NONE, Indices, Mask, Offsets, Scores, offsets_of
+from lbdgraph.arrays import NONE, Indices, Mask, Offsets, Scores, offsets_of, order_by
 from lbdgraph.kernels import kernel
 from lbdgraph.snapshot.predications import Predications
 
@@ -32,13 +32,12 @@ class Steps:
     def of(cls, predications: Predications, size: int, damping: float) -> "Steps":
         """A step weighs less the more of its kind either end has, which keeps hubs from winning."""
         steps = predications.steps()
-        owners, roles, others, times = steps[:, steps[0] != steps[2]]
+        owners, roles, others, times = steps.compress(steps[0] != steps[2], axis=1)
         count, inverse = len(predications.roles), predications.inverse
         here = owners.astype(np.int64) * count + roles
-        kinds, degrees = np.unique(here, return_counts=True)
-        there = others.astype(np.int64) * count + inverse[roles]
-        crowding = degrees[np.searchsorted(kinds, here)] * degrees[np.searchsorted(kinds, there)]
-        order = np.argsort(here * size + others)
+        degrees = np.bincount(here)
+        crowding = degrees[here] * degrees[others.astype(np.int64) * count + inverse[roles]]
+        order = order_by(owners, roles, others)
         weights = np.log2(1 + times) * crowding**-damping
         return cls(offsets_of(owners, size), roles[order], others[order], weights[order], inverse)
 

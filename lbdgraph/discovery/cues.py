@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pyarrow.compute as pc
 
 from lbdgraph import lists
-from lbdgraph.arrays import Indices, Mask
+from lbdgraph.arrays import Indices, Mask, distinct
 from lbdgraph.discovery import names
 from lbdgraph.discovery.study import Study
 from lbdgraph.errors import LbdgraphError
@@ -40,7 +41,7 @@ def relation_of(study: Study, options: Cues, sources: Indices) -> Relation:
     if options.relation is not None:
         number = predications.number(options.relation)
         predicate = predications.predicates[number]
-        stated = predications.statements[[0, 2]][:, predications.statements[1] == number].T
+        stated = predications.statements[0:3:2].compress(predications.statements[1] == number, 1).T
         if predications.symmetric[number]:
             stated = np.vstack([stated, stated[:, ::-1]])
     cues = stated if listed is None else _located(study, listed)
@@ -51,15 +52,20 @@ def relation_of(study: Study, options: Cues, sources: Indices) -> Relation:
         raise LbdgraphError("There are no cues of those types with evidence in this graph.")
 
     def turned(pairs: Indices, side: str) -> Indices:
-        return np.unique(pairs if side == "subject" else pairs[:, ::-1], axis=0)
+        return _distinct(pairs if side == "subject" else pairs[:, ::-1])
 
     side = options.source_is or _likelier_end(study, stated if len(stated) else cues, sources)
     # A file may have its columns either way round.
     cues = turned(
         cues, side if listed is None or options.source_is else _likelier_end(study, cues, sources)
     )
-    known = np.unique(np.vstack([turned(stated, side), cues]), axis=0)
+    known = _distinct(np.vstack([turned(stated, side), cues]))
     return Relation(predicate, side, known, cues, _akin(study, cues[:, 1]))
+
+
+def _distinct(pairs: Indices) -> Indices:
+    packed = distinct(pairs[:, 0].astype(np.int64) << 32 | pairs[:, 1])
+    return np.stack([packed >> 32, packed], axis=1).astype(np.int32)
 
 
 def _located(study: Study, listed: Sequence[Entry]) -> Indices:
@@ -95,9 +101,9 @@ def _likelier_end(study: Study, pairs: Indices, sources: Indices) -> str:
 
 def _akin(study: Study, concepts: Indices) -> Indices:
     """These concepts, and those that share a type with any. A concept with no type is like all."""
-    types = study.evidence.concepts["types"].take(study.snapshot.members[np.unique(concepts)])
-    lists = types.to_pylist()
-    wanted = {name for some in lists for name in some} if all(lists) else set()
+    types = study.evidence.concepts["types"].take(study.snapshot.members[distinct(concepts)])
+    typed = pc.list_value_length(types).to_numpy().all()
+    wanted = pc.list_flatten(types).unique().to_pylist() if typed else []
     return np.flatnonzero(study.of_types(wanted)).astype(np.int32)
 
 

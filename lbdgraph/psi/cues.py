@@ -39,7 +39,7 @@ class DualPaths:
     @classmethod
     def of(cls, predications: Predications, settings: PsiSettings) -> "DualPaths":
         space, elemental = settings.vector_space(), role_vectors(predications, settings)
-        forward = 2 * np.unique(predications.statements[1])
+        forward = 2 * np.flatnonzero(np.bincount(predications.statements[1]))
         used = np.union1d(forward, predications.inverse[forward])
         pairs = (combinations if space.self_inverse else permutations)(used, 2)
         roles = np.array(list(pairs), np.int32).reshape(-1, 2)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lbdgraph.arrays import NONE, Indices, Offsets, Scores, Vectors, offsets_of
+from lbdgraph.arrays import NONE, Indices, Offsets, Scores, Vectors, offsets_of, order_by
 from lbdgraph.kernels import fast_kernel
 from lbdgraph.snapshot.evidence import CROWD
 from lbdgraph.snapshot.predications import Predications
@@ -91,7 +91,7 @@ class Traits:
             snapshot.reverse,
             np.log(np.stack(counts, axis=1), dtype=np.float32),
             offsets_of(snapshot.held[small], len(sizes)),
-            holders[small][np.argsort(snapshot.held[small], kind="stable")],
+            holders[small][order_by(snapshot.held[small])],
             document_marks(sizes, years),
         )
 
@@ -102,7 +102,7 @@ def _main_roles(snapshot: Snapshot) -> Indices:
         predications = Predications.of(snapshot)
         subjects, predicates, objects, times = predications.statements
         slots = snapshot.find(subjects, objects)
-        order = np.argsort(times, kind="stable")  # so that the most stated is written last
+        order = order_by(times)  # so that the most stated is written last
         order = order[slots[order] != NONE]
         ends = np.stack([slots[order], snapshot.reverse[slots[order]]], axis=1)
         roles[ends.ravel()] = np.stack(

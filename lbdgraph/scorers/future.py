@@ -6,7 +6,16 @@ from functools import cached_property
 
 import numpy as np
 
-from lbdgraph.arrays import NONE, Indices, Offsets, Years, offsets_of, ragged_rows
+from lbdgraph.arrays import (
+    NONE,
+    Indices,
+    Offsets,
+    Years,
+    distinct,
+    offsets_of,
+    order_by,
+    ragged_rows,
+)
 from lbdgraph.scorers.topology import two_hop_candidates
 from lbdgraph.snapshot.evidence import CROWD, UNDATED, Evidence
 from lbdgraph.snapshot.snapshot import Snapshot
@@ -84,14 +93,14 @@ class _LaterDocuments:
         evidence, stated = self.evidence, self.evidence.predications
         concepts, documents = np.hstack([stated[[0, 3]], stated[[2, 3]], evidence.mentions[:2]])
         later = (evidence.years > (self.snapshot.as_of or 0)) & ~evidence.retracted
-        pairs = np.unique((documents.astype(np.int64) << 32 | concepts)[later[documents]])
+        pairs = distinct((documents.astype(np.int64) << 32 | concepts)[later[documents]])
         documents, concepts = (
             (pairs >> 32).astype(np.int32),
             self.snapshot.positions(pairs.astype(np.int32)),
         )
         kept = (np.bincount(documents)[documents] <= CROWD) & (concepts != NONE)
         documents, concepts = documents[kept], concepts[kept]
-        by_concept = documents[np.argsort(concepts, kind="stable")]
+        by_concept = documents[order_by(concepts)]
         return (
             offsets_of(documents, len(later)),
             concepts,

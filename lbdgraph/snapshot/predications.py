@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lbdgraph import spelling
-from lbdgraph.arrays import Indices, Mask, Scores
+from lbdgraph.arrays import Indices, Mask, Scores, order_by
 from lbdgraph.errors import one_of
 from lbdgraph.snapshot.snapshot import Snapshot
 
@@ -50,7 +50,7 @@ class Predications:
         return np.arange(len(self.roles), dtype=np.int32) ^ ~self.symmetric.repeat(2)
 
     def without(self, dropped: Mask) -> "Predications":
-        return replace(self, statements=self.statements[:, ~dropped])
+        return replace(self, statements=self.statements.compress(~dropped, axis=1))
 
     def between(self, ones: Mask, others: Mask) -> Mask:
         """Marks the statements that join one set of concepts to another, either way round."""
@@ -80,4 +80,4 @@ class Predications:
         forward = [subjects, 2 * predicates, objects, counts]
         backward = [objects, 2 * predicates + ~self.symmetric[predicates], subjects, counts]
         steps = np.hstack([forward, backward]).astype(np.int32, copy=False)
-        return steps.take(np.argsort(steps[0], kind="stable"), axis=1)
+        return steps.take(order_by(steps[0]), axis=1)

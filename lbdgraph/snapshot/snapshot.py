@@ -5,7 +5,17 @@ from functools import cached_property
 
 import numpy as np
 
-from lbdgraph.arrays import NONE, Indices, Mask, Offsets, Vectors, Words, Years, offsets_of
+from lbdgraph.arrays import (
+    NONE,
+    Indices,
+    Mask,
+    Offsets,
+    Vectors,
+    Words,
+    Years,
+    offsets_of,
+    order_by,
+)
 from lbdgraph.snapshot.evidence import UNDATED
 
 _OF_LINKS = ("neighbours", "together", "documents", "first_years", "marks")
@@ -105,7 +115,7 @@ class Snapshot:
     @cached_property
     def reverse(self) -> Offsets:
         """(2 * links,) the slot of the same link from its other end."""
-        return np.argsort(self.neighbours, kind="stable")
+        return order_by(self.neighbours).astype(np.int64)
 
     @cached_property
     def _pairs(self) -> Offsets:
