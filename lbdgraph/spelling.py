@@ -89,7 +89,7 @@ def document_id(text: str) -> str:
 def typed_predicate(text: str) -> str:
     """In capitals, with underscores: a relationship type that Browser shows as it is."""
     return (
-        re.sub(r"\W+", "_", re.sub(r"(?i)^biolink:", "", normalize("NFKC", text)))
+        re.sub(r"\W+", "_", re.sub(r"(?i)^\s*biolink:", "", normalize("NFKC", text)))
         .strip("_")
         .upper()
     )

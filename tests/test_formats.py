@@ -2,8 +2,10 @@
 
 import bz2
 import contextlib
+import csv
 import datetime
 import gzip
+import io
 import json
 import lzma
 import os
@@ -89,6 +91,35 @@ def test_semmeddb(facts):
         facts(EVIDENCE, native.mysql_csv([native.SEMMED_ROWS[0], (1, 2, 3)]))
     with pytest.raises(InputError, match="line 17: its INSERT statement is broken or cut short"):
         facts(EVIDENCE, native.ALL["semmeddb dump"][:-60])
+
+
+@pytest.mark.parametrize("separator", "\t;")
+@pytest.mark.parametrize("above", ["", "My export\n\n"])
+def test_semmeddb_saved_with_a_header_and_another_separator(facts, separator, above):
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(
+        [native.SEMMED_COLUMNS.split(), *native.SEMMED_ROWS]
+    )
+    assert facts(EVERYTHING, above + text.getvalue()) == facts(
+        EVERYTHING, native.ALL["semmeddb csv"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("pubtator", "\tNovel\n", "  \n"),
+        ("pubtator", "\n", "  \n"),
+        ("pubtator_entities", "\n", "\t\n"),
+        ("pubtator_relations", "\n", "\t\n"),
+        ("kgx_edges", "\tbiolink", "\t biolink"),
+        ("mitab", "entrez gene", "Entrez Gene"),
+        ("biogrid_tab", "9606", "9606.0"),
+    ],
+)
+def test_what_editors_and_spreadsheets_change_makes_no_difference(facts, name, old, new):
+    text, query = native.ALL[name], f"{EVERYTHING} UNION ALL SELECT species FROM concept"
+    assert old in text and facts(query, text.replace(old, new)) == facts(query, text)
 
 
 def test_semreps_three_formats_agree(facts):

@@ -32,7 +32,7 @@ def read(file: Input, options: Reading, batch: BatchWriter) -> None:
     if layout is None:
         raise InputError(file.name, "it has no header of BioGRID's tab, tab2 or tab3.")
     for block in blocks(file, *layout, batch):
-        taxa = [block.column(f"taxon_{side}", cells.text) for side in "ab"]
+        taxa = [block.column(f"taxon_{side}", interactions.taxon) for side in "ab"]
         block.claim(
             "predications",
             subject=_interactors(block, "a", taxa[0]),

@@ -17,6 +17,11 @@ def author_year(author: str) -> int | None:
     return cells.year(found[1]) if found else None
 
 
+def taxon(cell: str) -> str | None:
+    """A column of numbers with a gap in it is saved as 9606.0."""
+    return cells.text(cell.strip().removesuffix(".0"))
+
+
 def species(block: Block, taxa: list[pa.Array], options: Reading) -> pa.Array:
     """A row's two taxa. With --organism, both must be of it."""
     if options.organism:

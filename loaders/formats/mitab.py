@@ -33,7 +33,7 @@ def read(file: Input, options: Reading, batch: BatchWriter) -> None:
         "negative" if n == _NEGATIVE else str(n) for n in range(15, len(header.names))
     ]
     for block in blocks(file, header, names, batch):
-        taxa = [block.column(f"taxon_{side}", lambda cell: _value(cell, "taxid")) for side in "ab"]
+        taxa = [block.column(f"taxon_{side}", _taxon) for side in "ab"]
         one, other = (_interactors(block, side, taxon) for side, taxon in zip("ab", taxa))
         block.skip(pc.or_(one.is_null(), other.is_null()), "rows with one interactor")
         negative = block.column("negative", cells.flag, pa.bool_()).fill_null(False)
@@ -66,11 +66,15 @@ def _header(file: Input) -> Header | None:
 
 
 def _items(cell: str) -> list[list[str]]:
-    return [[part.strip('"') for part in item] for item in _ITEM.findall(cell[:20_000])]
+    return [[part.strip('" ') for part in item] for item in _ITEM.findall(cell[:20_000])]
 
 
 def _value(cell: str, *databases: str) -> str | None:
     return next((value for name, value, _ in _items(cell) if name.lower() in databases), None)
+
+
+def _taxon(cell: str) -> str | None:
+    return interactions.taxon(_value(cell, "taxid") or "")
 
 
 def _interactors(block: Block, side: str, taxa: pa.Array) -> pa.Array:
@@ -94,14 +98,15 @@ def _id(cell: str) -> str | None:
             raise ValueError(f'"{cell[:50]}" is not database:id')
         return None
     database, value, _ = items[0]
-    return cells.concept(value, "NCBIGene" if database == _ENTREZ else re.sub(r"\W", "", database))
+    namespace = "NCBIGene" if database.lower() == _ENTREZ else re.sub(r"\W", "", database)
+    return cells.concept(value, namespace)
 
 
 def _symbol(cell: str) -> str | None:
     named = (
         value
         for name, value, text in _items(cell)
-        if text == "gene name" or (name == _ENTREZ and not text and not value.isdigit())
+        if text == "gene name" or (name.lower() == _ENTREZ and not text and not value.isdigit())
     )
     return next(named, None)
 

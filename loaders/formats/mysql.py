@@ -18,7 +18,9 @@ _INSERT = re.compile(r"INSERT (?:IGNORE )?INTO `?(\w+)`?\s*(?:\(([^)]*)\)\s*)?VA
 _ESCAPE = re.compile(r"\\(.)", re.S)
 
 
-def csv_rows(file: Input, names: Sequence[str], batch: BatchWriter) -> Iterator[pa.Table]:
+def csv_rows(
+    file: Input, names: Sequence[str], separator: str, batch: BatchWriter
+) -> Iterator[pa.Table]:
     while lines := file.read_lines(BLOCK_LINES):
         while lines[-1].endswith("\\\n") and (more := file.read_lines(1)):
             lines += more
@@ -27,9 +29,9 @@ def csv_rows(file: Input, names: Sequence[str], batch: BatchWriter) -> Iterator[
         if "\\\n" in text:  # a line end within a value
             numbers = [n for n, before in zip(numbers, ["", *lines]) if not before.endswith("\\\n")]
             text = text.replace("\\\n", " ")
-        yield _table(
-            file, text.replace(',"\\N"', ",").replace(",\\N", ","), '"', names, numbers, batch
-        )
+        for null in ('"\\N"', "\\N"):
+            text = text.replace(separator + null, separator)
+        yield _table(file, text, separator + '"', names, numbers, batch)
 
 
 def dump_rows(file: Input, batch: BatchWriter) -> Iterator[tuple[str, pa.Table]]:
@@ -45,7 +47,7 @@ def dump_rows(file: Input, batch: BatchWriter) -> Iterator[tuple[str, pa.Table]]
             _INSERT.match(line),
         )
         if rows and (created or size > BLOCK_SIZE or (insert and insert[1].upper() != table)):
-            yield table, _table(file, "\n".join(rows), "'", names, numbers, batch)
+            yield table, _table(file, "\n".join(rows), ",'", names, numbers, batch)
             rows, numbers, size = [], [], 0
         if created:
             names = columns[created[1].upper()] = []
@@ -75,7 +77,7 @@ def dump_rows(file: Input, batch: BatchWriter) -> Iterator[tuple[str, pa.Table]]
     if inserting:
         raise InputError(file.name, "it ends in the middle of an INSERT statement.", file.line)
     if rows:
-        yield table, _table(file, "\n".join(rows), "'", names, numbers, batch)
+        yield table, _table(file, "\n".join(rows), ",'", names, numbers, batch)
 
 
 def _tuples(values: str) -> tuple[list[str], str]:
@@ -91,12 +93,12 @@ def _tuples(values: str) -> tuple[list[str], str]:
 def _table(
     file: Input,
     text: str,
-    quote: str,
+    marks: str,
     names: Sequence[str],
     numbers: Sequence[int],
     batch: BatchWriter,
 ) -> pa.Table:
-    """Row i of the text is on line numbers[i]."""
+    """`marks` are the separator and the quote. Row i of the text is on line numbers[i]."""
     bad: list[csv.InvalidRow] = []
 
     def note(row: csv.InvalidRow) -> str:
@@ -109,7 +111,8 @@ def _table(
             io.BytesIO(data),
             csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
             csv.ParseOptions(
-                quote_char=quote,
+                delimiter=marks[0],
+                quote_char=marks[1],
                 escape_char="\\",
                 ignore_empty_lines=False,
                 invalid_row_handler=note,
@@ -126,7 +129,7 @@ def _table(
             file.name, f"the rows from here on cannot be parsed: {error}.", numbers[0]
         ) from None
     for row in bad:
-        if row.text.strip(' ,"\n'):
+        if row.text.strip(" \n" + marks):
             problem = f"it has {row.actual_columns} fields, not {len(names)}, or broken quoting."
             batch.reject(
                 InputError(file.name, problem, numbers[min(row.number, len(numbers)) - 1]), row.text

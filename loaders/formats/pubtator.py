@@ -31,7 +31,7 @@ def read(file: Input, options: Reading, batch: BatchWriter) -> None:
 
 
 def _add(line: str, documents: list[Annotated]) -> None:
-    passage, fields = _PASSAGE.fullmatch(line), line.split("\t")
+    passage, fields = _PASSAGE.fullmatch(line), [field.strip() for field in line.split("\t")]
     document = cells.documents(passage[1] if passage else fields[0])
     if passage and passage[2] == "t" and document:
         documents.append(Annotated(document, [(0, passage[3])]))

@@ -16,7 +16,7 @@ from lbdgraph.options import Reading
 from lbdgraph.spelling import column_key
 
 _TYPE = "(?:CellLine|Chemical|Disease|Gene|Species|(?:DNA|Protein)?Mutation|SNP|Variant)"
-_ENTITY_ROW = re.compile(rf"\d+\t{_TYPE}\t[^\t]*\t[^\t]*\t[^\t]*$")
+_ENTITY_ROW = re.compile(rf"\d+\t{_TYPE}\t[^\t]*\t[^\t]*\t[^\t]*\t*$")
 _RELATION_ROW = re.compile(rf"\d+\t\w+\t{_TYPE}\|[^\t]*\t{_TYPE}\|")
 _OLD_TYPES = {"ncbigene": "Gene", "taxid": "Species", "components": "Variant"}
 _COLUMNS = ["pmid", "type", "id", "mentions", "resource"]
@@ -74,7 +74,7 @@ def _header(line: str) -> list[str]:
 
 
 def _relation(line: str) -> tuple[str, Relation]:
-    if len(fields := line.split("\t")) != 4:
+    if len(fields := line.rstrip().split("\t")) != 4:
         raise ValueError(f"it has {len(fields)} fields, not 4")
     pmid, name, *ends = fields
     one, other = (_entity(*end.partition("|")[::2]) for end in ends)

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 import pyarrow as pa
@@ -58,9 +59,9 @@ def read(file: Input, options: Reading, batch: BatchWriter) -> None:
     if _is_dump(file):
         blocks = mysql.dump_rows(file, batch)
     elif layout := _layout(file):
-        name, columns, above = layout
+        name, columns, separator, above = layout
         file.read_lines(above)
-        blocks = ((name, rows) for rows in mysql.csv_rows(file, columns, batch))
+        blocks = ((name, rows) for rows in mysql.csv_rows(file, columns, separator, batch))
     else:
         raise InputError(file.name, "its first row is not that of a SemMedDB table.", 1)
     for name, rows in ahead(blocks):
@@ -79,19 +80,19 @@ def _is_dump(file: Input) -> bool:
     return bool(re.search(r"^(-- MySQL dump|CREATE TABLE |INSERT INTO )", file.start, re.M))
 
 
-def _layout(file: Input) -> tuple[str, list[str], int] | None:
-    """The table, its columns, and how many lines stand above its rows."""
-    for above, line in enumerate(file.head[:5]):
-        cells = next(csv.reader([line[:50_000].rstrip("\\\n")], escapechar="\\"), [])
-        for name, columns, shape in _SHAPES:
-            if re.fullmatch(shape, "\t".join(cells)):
-                return name, columns.split(), above
+def _layout(file: Input) -> tuple[str, list[str], str, int] | None:
+    """The table, its columns, its separator, and how many lines stand above its rows."""
+    for (above, line), separator in product(enumerate(file.head[:5]), ",\t;"):
+        row = line[:50_000].rstrip("\\\n")
+        cells = next(csv.reader([row], delimiter=separator, escapechar="\\"), [])
+        # A shape alone says too little, below other rows.
+        for name, columns, shape in [] if "".join(file.head[:above]).strip() else _SHAPES:
+            if len(cells) == len(columns.split()) and re.fullmatch(shape, "\t".join(cells)):
+                return name, columns.split(), separator, above
         names = [cell.strip().upper() for cell in cells]
         for mark in _HEADERS.keys() & names:
             if len(set(names)) == len(names) and {"PYEAR", "SENTENCE_ID", "CUI"} & set(names):
-                return _HEADERS[mark], names, above + 1
-        if line.strip():
-            break
+                return _HEADERS[mark], names, separator, above + 1
     return None
 
 
