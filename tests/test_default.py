@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import torch
 
-from lbdgraph.discovery import past
+from lbdgraph.discovery.periods import inputs_of
 from lbdgraph.discovery.registry import make_scorer
 from lbdgraph.discovery.study import ModelSettings
 from lbdgraph.evaluation.experiment import Experiment, run
@@ -47,7 +47,7 @@ def study(tmp_path_factory):
 
 
 def test_its_simple_inputs_are_the_formulas(study):
-    inputs, candidates = past.inputs_of(study, [], []), two_hop_candidates(study.snapshot, 7)
+    inputs, candidates = inputs_of(study, [], []), two_hop_candidates(study.snapshot, 7)
     simple = dict(zip(SIMPLE, inputs.simple(7, candidates).T))
     for name in ("common-neighbours", "l3", "neighbour-jaccard", "degree", "jaccard", "llr"):
         scorer = make_scorer(study, name)
@@ -64,7 +64,7 @@ def test_its_simple_inputs_are_the_formulas(study):
 def test_one_network_trains_in_torch_and_answers_in_numpy(study):
     ranker = make_scorer(study, "default").ranker
     inputs, candidates = (
-        past.inputs_of(study, ranker.types, ranker.roles),
+        inputs_of(study, ranker.types, ranker.roles),
         two_hop_candidates(study.snapshot, 7),
     )
     simple = inputs.simple(7, candidates)

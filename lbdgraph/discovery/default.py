@@ -6,6 +6,7 @@ from lbdgraph.arrays import NONE, Indices, Offsets, Scores
 from lbdgraph.discovery import past
 from lbdgraph.discovery.formulas import jaccard
 from lbdgraph.discovery.past import Ranker
+from lbdgraph.discovery.periods import inputs_of
 from lbdgraph.discovery.scorer import Scored, Scorer
 from lbdgraph.discovery.similarity import LineScorer, PsiScorer
 from lbdgraph.discovery.study import Study
@@ -30,7 +31,7 @@ class DefaultScorer(Scorer):
             base.settings.ranker.seed,
         )
         self.ranker = base.cache.get(Ranker, key, lambda: past.learn(base, method.device))
-        self._inputs = past.inputs_of(study, self.ranker.types, self.ranker.roles)
+        self._inputs = inputs_of(study, self.ranker.types, self.ranker.roles)
         self._signals = {
             "paths": jaccard(study),
             "line": LineScorer(study, "line", method),

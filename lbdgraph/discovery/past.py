@@ -1,32 +1,18 @@
 """Teach the default ranker from a graph's own past, and test it there."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import islice, pairwise
 
 import numpy as np
 
-from lbdgraph.arrays import Indices, Vectors, threaded
-from lbdgraph.cache import Cache
+from lbdgraph.arrays import Vectors
+from lbdgraph.discovery.periods import Period, periods_of, roles_of
 from lbdgraph.discovery.study import Study
 from lbdgraph.rankers import attention, listwise
-from lbdgraph.rankers.inputs import SIMPLE, Inputs
-from lbdgraph.rankers.lessons import ClosedLesson, OpenLesson, closed_lesson, open_lesson
+from lbdgraph.rankers.inputs import SIMPLE
+from lbdgraph.rankers.lessons import OpenLesson
 from lbdgraph.rankers.settings import Schedule
 from lbdgraph.rankers.training import Trainer
-from lbdgraph.rankers.traits import METRICS, Traits
-from lbdgraph.scorers.future import Future
-from lbdgraph.scorers.metrics import link_weights
-from lbdgraph.snapshot.evidence import UNDATED
-from lbdgraph.snapshot.predications import Predications
-from lbdgraph.snapshot.snapshot import Snapshot
 
-# A snapshot is taken where each of these shares of the links had formed.
-SHARES = (0.3, 0.45, 0.6, 0.75, 0.9)
-HIDDEN_SHARE = 0.15  # of the documents, in each of two rounds, where there are no years to go by
-FEWEST_QUERIES, MOST_QUERIES = 40, 2500  # of a snapshot; the most is less for a large one
-_LINKS_A_SNAPSHOT = 4e9  # read, over all its queries
 _BINS = 24
 
 
@@ -49,46 +35,10 @@ class Ranker:
         return bool(self.weights) and self.maps[0] >= self.maps[1]
 
 
-def inputs_of(study: Study, types: list[str], roles: list[str]) -> Inputs:
-    snapshot, base = study.snapshot, study.base
-
-    def build() -> Traits:
-        jaccard, llr, npmi = (
-            study.weights(m) if m in study.metrics else link_weights(snapshot, m).values
-            for m in METRICS
-        )
-        return Traits.of(snapshot, jaccard, llr, npmi, study.line)
-
-    def numbered(names: list[str], among: list[str]) -> Indices:
-        numbers = {name: number for number, name in enumerate(among)}
-        return np.array([numbers.get(name, len(among)) for name in [*names, ""]], np.int32)
-
-    traits = study.cache.get(Traits, study.key(study.embedding.digest), build)
-    own_types, codes = study.first_types
-    space = study.settings.psi["binary"].vector_space()
-    return Inputs(
-        snapshot,
-        traits,
-        study.line,
-        base.psi(),
-        space,
-        numbered(own_types, types)[codes],
-        numbered(_roles(snapshot), roles),
-    )
-
-
-def _roles(snapshot: Snapshot) -> list[str]:
-    return Predications.of(snapshot).roles if snapshot.predicates else []
-
-
 def learn(study: Study, device: str) -> Ranker:
-    types, roles = study.first_types[0], _roles(study.snapshot)
+    types, roles = study.first_types[0], roles_of(study.snapshot)
     untaught = Ranker({}, types, roles, study.embedding.digest, study.graph_version, [])
-    years = _years(study)
-    periods = list(_periods(study, years, untaught))
-    if len(periods) < 2:
-        hidden, years = _with_random_years(study), []
-        periods = list(_periods(hidden, [0, 1, 2], untaught))
+    periods, years = periods_of(study, types, roles)
     if len(periods) < 2:
         return untaught
 
@@ -97,7 +47,7 @@ def learn(study: Study, device: str) -> Ranker:
     if not years:
         fixed = attention.timeless(fixed)
 
-    def trained(start: dict[str, Vectors], some: list[_Period]) -> dict[str, Vectors]:
+    def trained(start: dict[str, Vectors], some: list[Period]) -> dict[str, Vectors]:
         lessons, closed = (
             [one for p in some for one in p.lessons],
             [one for p in some for one in p.closed],
@@ -135,81 +85,14 @@ def learn(study: Study, device: str) -> Ranker:
     ranker = replace(
         untaught,
         weights=trained(checked, periods) | fixed,
-        years=[period.year for period in periods] + years[-1:] if years else [],
+        years=years,
         rival=SIMPLE[rival],
         maps=(100 * float(maps[0]), 100 * float(maps[1])),
     )
     return _calibrated(ranker, checked | fixed, last) if years else ranker
 
 
-@dataclass(frozen=True, eq=False)
-class _Period:
-    """A snapshot, and what it gained by the next one."""
-
-    year: int
-    lessons: list[OpenLesson]
-    closed: list[ClosedLesson]
-    anyone: list[tuple[OpenLesson, float]]  # sources at random, gaining or not, each with its pace
-
-
-def _years(study: Study) -> list[int]:
-    first = np.sort(study.snapshot.first_years)
-    first = first[first != UNDATED]
-    if 2 * len(first) <= len(study.snapshot.first_years):
-        return []
-    last = int(first[-1])
-    for some in (first, first[first < last]):  # the second if one last year has most of the links
-        places = (np.array(SHARES) * len(some)).astype(int) if len(some) else []
-        years = sorted({min(int(year), last - 1) for year in some[places]})
-        if len(years) > 2:
-            break
-    return [*years, last]
-
-
-def _with_random_years(study: Study) -> Study:
-    """Years 0 to 2, dealt to the documents that count, so that to hide some is to go back."""
-    counted, shares = study.counting.documents, [1 - 2 * HIDDEN_SHARE, HIDDEN_SHARE, HIDDEN_SHARE]
-    cited = np.zeros(len(counted), bool)
-    cited[study.evidence.predications[3]] = cited[study.evidence.mentions[1]] = True
-    years = np.full(len(counted), UNDATED, np.int16)
-    years[counted & cited] = np.random.default_rng(0).choice(
-        3, int((counted & cited).sum()), p=shares
-    )
-    return replace(study, evidence=replace(study.evidence, years=years), cache=Cache())
-
-
-def _periods(study: Study, years: list[int], ranker: Ranker) -> Iterator[_Period]:
-    studies = (
-        replace(study.at(year), cache=Cache(), passable=None).without_generic() for year in years
-    )
-    for earlier, later in pairwise(studies):
-        assert earlier.as_of is not None
-        future, seed = Future.between(earlier.snapshot, later.snapshot), study.settings.ranker.seed
-        most = int(
-            np.clip(_LINKS_A_SNAPSHOT / (1 + len(earlier.snapshot.neighbours)), 150, MOST_QUERIES)
-        )
-        queries = list(islice(future.queries(seed), most))
-        if len(queries) < FEWEST_QUERIES:
-            continue
-        inputs = inputs_of(earlier, ranker.types, ranker.roles)
-        linked = np.random.default_rng(seed).permutation(np.flatnonzero(earlier.snapshot.degrees))
-        anyone = [
-            future.query(source) for source in linked[: most * (later.as_of == years[-1])].tolist()
-        ]
-        anyone = [query for query in anyone if len(query.candidates)]
-        with study.progress(earlier.job("Studying the graph"), None):
-            lessons = list(threaded(partial(open_lesson, inputs), queries + anyone))
-            closed = [
-                closed_lesson(inputs, query)
-                for query in islice(future.closed_queries(study.evidence, seed), most)
-            ]
-        paces = [(one, inputs.pace(one.source)) for one in lessons[len(queries) :]]
-        yield _Period(
-            earlier.as_of, [one for one in lessons[: len(queries)] if one.gold.any()], closed, paces
-        )
-
-
-def _calibrated(ranker: Ranker, weights: dict[str, Vectors], period: _Period) -> Ranker:
+def _calibrated(ranker: Ranker, weights: dict[str, Vectors], period: Period) -> Ranker:
     from scipy.optimize import isotonic_regression
 
     def scored(lesson: OpenLesson, pace: float) -> np.ndarray:

@@ -82,7 +82,14 @@ class Study:
         return replace(self, settings=replace(old, line=line, psi=psi, ranker=ranker))
 
     def at(self, as_of: int | None) -> "Study":
-        return replace(self, scope=replace(self.scope, as_of=as_of))
+        # A warm start may know of later years.
+        return replace(self, scope=replace(self.scope, as_of=as_of), warm_start=None)
+
+    def warmed(self, members: Indices, vectors: Vectors) -> "Study":
+        """One whose LINE goes on from the vectors that these concepts had in an earlier year."""
+        start = np.zeros((len(self.snapshot), vectors.shape[1]), np.float32)
+        start[self.snapshot.positions(members)] = vectors
+        return replace(self, warm_start=start)
 
     @property
     def as_of(self) -> int | None:
@@ -173,12 +180,11 @@ class Study:
         def build() -> Embedding:
             if (stored := self._recalled("line", settings)) is not None:
                 return Embedding.of(stored)
-            start = self.warm_start if self._is_whole else None  # it knows of later years
             with self.progress(
                 self.job("Training LINE"), settings.samples_for(self.snapshot)
             ) as advance:
                 return line.train(
-                    self.snapshot, self.weights(settings.metric), settings, advance, start
+                    self.snapshot, self.weights(settings.metric), settings, advance, self.warm_start
                 )
 
         return self.cache.get(Embedding, self.key(settings), build)
