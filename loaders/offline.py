@@ -87,7 +87,7 @@ def _tables(
         yield "--relationships=", table
     for table in shown.mentions(evidence, everything):
         yield "--relationships=", table.set_column(0, "tail", pa.array(nodes[table["tail"]]))
-    yield "--relationships=", shown.co_occurrences(evidence)
+    yield "--relationships=", shown.co_occurrences(evidence, everything)
 
 
 def _write(table: pa.Table, path: Path) -> bool:

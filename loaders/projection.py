@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lbdgraph.arrays import Mask, Offsets, order_by, run_starts
+from lbdgraph.arrays import NONE, Mask, Offsets, order_by, run_starts
 from lbdgraph.loaders import shown
 from lbdgraph.loaders.difference import Difference
 from lbdgraph.progress import Progress
@@ -109,9 +109,16 @@ def _restated(change: Difference, touched: dict[Evidence, Mask]) -> dict[Evidenc
 
 def _recounted(change: Difference, touched: dict[Evidence, Mask]) -> dict[Evidence, pa.Table]:
     """On each side, the co-occurrences that the other lacks or counts differently."""
-    if not any(touched[side][side.mentions[1]].any() for side in touched):
-        return dict.fromkeys(touched, pa.table([[]] * len(_KEY), _KEY))
-    old, new = (_named(side, shown.co_occurrences(side)) for side in (change.old, change.new))
+    old, new = (_named(side, shown.co_occurrences(side, touched[side])) for side in touched)
+    if change.touched is not None:  # the other documents count too, for these pairs
+        pairs = pa.concat_tables([old, new]).group_by(["tail", "head"]).aggregate([])
+
+        def recounted(side: Evidence) -> pa.Table:
+            ends = np.array([numbers_in(side.concepts["id"], end) for end in pairs.columns])
+            held = ends.compress((ends != NONE).all(axis=0), axis=1)
+            return _named(side, shown.co_occurrences_of(side, held))
+
+        old, new = map(recounted, touched)
     return {change.old: _lacking(old, new), change.new: _lacking(new, old)}
 
 

@@ -4,17 +4,29 @@ The ends of a relationship are numbers. An empty list is null, as the offline im
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lbdgraph.arrays import Mask, Offsets, distinct, offsets_of, order_by, ragged_rows, run_starts
+from lbdgraph.arrays import (
+    Indices,
+    Mask,
+    Offsets,
+    Years,
+    distinct,
+    offsets_of,
+    order_by,
+    ragged_rows,
+    run_starts,
+)
 from lbdgraph.options import Scope
 from lbdgraph.snapshot.counting import Counting
 from lbdgraph.snapshot.cut import cut
 from lbdgraph.snapshot.evidence import UNDATED, Evidence
+from lbdgraph.snapshot.links import count_shared
 from lbdgraph.spelling import CO_OCCURS
 
 _AT_ONCE = 500_000  # rows of the evidence
@@ -91,13 +103,27 @@ def statements(evidence: Evidence, rows: Offsets) -> Iterator[pa.Table]:
         yield _statements(evidence, some, starts, everyone)
 
 
-def co_occurrences(evidence: Evidence) -> pa.Table:
+def co_occurrences(evidence: Evidence, wanted: Mask) -> pa.Table:
+    """As the wanted documents alone would show them."""
     ends, years, counts = np.empty((2, 0), np.int32), np.empty(0, np.int16), np.empty(0, np.int32)
-    if evidence.mentions.size:
-        snapshot = cut(Counting(evidence, Scope(links="co-occurring")))
+    mentioned = evidence.mentions.compress(wanted[evidence.mentions[1]], axis=1)
+    if mentioned.size:
+        part = replace(evidence, mentions=mentioned)
+        snapshot = cut(Counting(part, Scope(links="co-occurring")))
         once = snapshot.owners < snapshot.neighbours
         ends = snapshot.members[np.stack([snapshot.owners[once], snapshot.neighbours[once]])]
         years, counts = snapshot.first_years[once], snapshot.documents[once]
+    return _co_occurrences(ends, years, counts)
+
+
+def co_occurrences_of(evidence: Evidence, ends: Indices) -> pa.Table:
+    """Of those (2, pairs) that have one."""
+    index = evidence.mentioning_offsets, evidence.mentioning, evidence.years
+    counts, years = count_shared(*index, ends[0], ends[1])
+    return _co_occurrences(ends, years, counts).filter(counts > 0)
+
+
+def _co_occurrences(ends: Indices, years: Years, counts: Indices) -> pa.Table:
     kinds = pa.repeat(CO_OCCURS, len(years))
     return pa.table(
         {"tail": ends[0], "type": kinds, "head": ends[1], "year": _dated(years), "count": counts}

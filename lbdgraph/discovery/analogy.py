@@ -153,4 +153,4 @@ class PsiAnalogy(ByAnalogy):
     def _readings(self, one: int, other: int) -> list[Pattern]:
         """Binary space cannot tell which end has which role."""
         ends = [(one, other), (other, one)][: 1 + self._space.self_inverse]
-        return [(near, int(self.steps.inverse[far])) for near, far in ends]
+        return [(near, int(self.predications.inverse[far])) for near, far in ends]

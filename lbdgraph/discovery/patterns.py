@@ -1,6 +1,7 @@
 """Scorers that follow patterns of predicates, and the one that the user spells out."""
 
 import re
+from functools import cached_property
 
 import numpy as np
 
@@ -21,11 +22,15 @@ class AlongPatterns(Scorer):
     ) -> None:
         """`key` tells these predications from the study's own."""
         super().__init__(study, name, Method())
-        self.predications, damping = predications, study.settings.analogy.damping
-        self.steps = study.cache.get(
+        self.predications, self._key = predications, key
+
+    @cached_property
+    def steps(self) -> Steps:
+        study, damping = self.study, self.study.settings.analogy.damping
+        return study.cache.get(
             Steps,
-            study.key(key, damping),
-            lambda: Steps.of(predications, len(self.snapshot), damping),
+            study.key(self._key, damping),
+            lambda: Steps.of(self.predications, len(self.snapshot), damping),
         )
 
     @property

@@ -94,10 +94,8 @@ class _LaterDocuments:
         concepts, documents = np.hstack([stated[[0, 3]], stated[[2, 3]], evidence.mentions[:2]])
         later = (evidence.years > (self.snapshot.as_of or 0)) & ~evidence.retracted
         pairs = distinct((documents.astype(np.int64) << 32 | concepts)[later[documents]])
-        documents, concepts = (
-            (pairs >> 32).astype(np.int32),
-            self.snapshot.positions(pairs.astype(np.int32)),
-        )
+        positions = self.snapshot.positions(np.arange(len(evidence.keys), dtype=np.int32))
+        documents, concepts = (pairs >> 32).astype(np.int32), positions[pairs.astype(np.int32)]
         kept = (np.bincount(documents)[documents] <= CROWD) & (concepts != NONE)
         documents, concepts = documents[kept], concepts[kept]
         by_concept = documents[order_by(concepts)]

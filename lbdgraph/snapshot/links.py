@@ -8,6 +8,7 @@ import numpy as np
 from lbdgraph.arrays import NONE, Indices, Offsets, Vectors, Years, threaded
 from lbdgraph.intrinsics import prefetch
 from lbdgraph.kernels import kernel
+from lbdgraph.snapshot.evidence import UNDATED
 
 _PAIRS_AT_ONCE = 1 << 21
 _AHEAD = 16
@@ -50,6 +51,32 @@ def count_links(
     cuts = np.flatnonzero(np.diff(np.cumsum(pairs) // _PAIRS_AT_ONCE)) + 1
     parts = threaded(count, pairwise([0, *cuts.tolist(), size]))
     return tuple(map(np.concatenate, zip(*parts)))  # type: ignore[return-value]
+
+
+@kernel
+def count_shared(
+    offsets: Offsets, documents: Indices, years: Years, ones: Indices, others: Indices
+) -> tuple[Indices, Years]:
+    """For just these pairs, how many of their ascending documents they share, and since when."""
+    counts, first_years = np.zeros(len(ones), np.int32), np.full(len(ones), UNDATED, np.int16)
+    for pair, (one, other) in enumerate(zip(ones, others)):
+        few, many = (
+            documents[offsets[one] : offsets[one + 1]],
+            documents[offsets[other] : offsets[other + 1]],
+        )
+        few, many = (few, many) if len(few) < len(many) else (many, few)
+        at = 0
+        for document in few:
+            stride = 1
+            while stride:  # gallop to the last that is not after it
+                if at + stride < len(many) and many[at + stride] <= document:
+                    at, stride = at + stride, 2 * stride
+                else:
+                    stride //= 2
+            if many[at] == document:
+                counts[pair] += 1
+                first_years[pair] = min(first_years[pair], years[document])
+    return counts, first_years
 
 
 @kernel
