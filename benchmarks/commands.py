@@ -1,9 +1,9 @@
 """Whole commands, warm Python calls and Browser's queries, on real graphs."""
 
-import lbdgraph
-from lbdgraph import browser
+import width
 
-from support import pasted
+import lbdgraph
+
 from timing import DATA, command, report, seconds
 
 
@@ -39,7 +39,8 @@ def run(folder):
             command("evaluate", "--as-of", 2014, "--scorer", "lion", *on),
             "s",
         )
-        _browser(graph, "BioGRID", "RAD52")
+        width.time_questions("biogrid", "RAD52", "TP53")
+        width.time_keeping("biogrid", "biogrid-human", folder)
         graph.stop_server()
 
     with lbdgraph.connect("hetionet") as graph:
@@ -49,20 +50,6 @@ def run(folder):
             command("load", *files, "--graph", "hetionet"),
             "s",
         )
-        graph.build("line", samples=10**6)
-        _browser(graph, "Hetionet", "migraine")
-        report(
-            "discover by analogy, warm",
-            seconds(lambda: graph.discover("migraine", relation="TREATS"), 7),
-            "s",
-        )
+        graph.build("line")
+        width.time_questions("hetionet", "migraine", "Topiramate", "TREATS")
         graph.stop_server()
-
-
-def _browser(graph, name, source):
-    times = {
-        file: seconds(lambda f=file: pasted(graph, f[3:-7], source=source), 3)
-        for file in browser.queries()
-    }
-    slowest = max(times, key=times.get)
-    report(f"slowest Browser query on {name} ({slowest})", times[slowest], "s")

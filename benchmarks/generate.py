@@ -1,5 +1,7 @@
 """Seeded literatures in native formats, with hubs, topics, repeats and growth over the years."""
 
+import gzip
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,7 +18,7 @@ def semmeddb(folder, rows, seed=0, concepts=None, first_pmid=1):
     random, documents = np.random.default_rng(seed), rows // 5
     concepts = concepts or int(60 * rows**0.5)
     files = folder / f"PREDICATION-{seed}.csv.gz", folder / f"CITATIONS-{seed}.csv.gz"
-    with pa.output_stream(files[0]) as sink:
+    with gzip.open(files[0], "wb", 3) as sink:
         for start in range(0, rows, _BLOCK):
             numbers = np.arange(start, min(start + _BLOCK, rows))
             pmids = first_pmid + np.sort(random.choice(numbers, len(numbers))) // 5
@@ -40,27 +42,29 @@ def semmeddb(folder, rows, seed=0, concepts=None, first_pmid=1):
             _write(columns, sink)
     pmids = first_pmid + np.arange(documents + 1)
     years = _years(len(pmids))
-    with pa.output_stream(files[1]) as sink:
+    with gzip.open(files[1], "wb", 3) as sink:
         _write([pmids, ["0000-0000"] * len(pmids), years, years, years], sink)
     return files
 
 
-def pubtator(folder, documents, concepts, seed=0):
+def pubtator(folder, documents, concepts, seed=0, first_pmid=1):
     """PubTator3's bulk table of entities, six to a document, and a table of years."""
-    random, pmids = np.random.default_rng(seed), 1 + np.arange(documents).repeat(6)
+    random, pmids = np.random.default_rng(seed), first_pmid + np.arange(documents).repeat(6)
     files, ids = (
-        (folder / "bioconcepts2pubtator3.gz", folder / "years.csv"),
+        (folder / f"bioconcepts2pubtator3-{seed}.gz", folder / f"years-{seed}.csv"),
         _concepts(random, pmids, concepts),
     )
     kinds = np.array(["Chemical", "Disease"])[ids % 2]
-    with pa.output_stream(files[0]) as sink:
+    with gzip.open(files[0], "wb", 3) as sink:
         _write(
             [pmids, kinds, _ids("MESH:D", ids, 6), _ids("word", ids, 1), kinds],
             sink,
             delimiter="\t",
             quoting_style="none",
         )
-    csv.write_csv(pa.table({"pmid": 1 + np.arange(documents), "year": _years(documents)}), files[1])
+    csv.write_csv(
+        pa.table({"pmid": first_pmid + np.arange(documents), "year": _years(documents)}), files[1]
+    )
     return files
 
 

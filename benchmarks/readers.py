@@ -21,7 +21,7 @@ def run(folder):
                 counts.append(draft.read[kind])
 
         counts = []
-        return 1 / seconds(read, 3) * counts[0]
+        return 1 / seconds(read, 7) * counts[0]
 
     report(
         "table of mentions (gene2pubmed)",
@@ -34,6 +34,8 @@ def run(folder):
         "rows/s",
     )
     report("SemMedDB CSV", rate(generate.semmeddb(folder, 1_000_000)[0], "predications"), "rows/s")
+    entities = generate.pubtator(folder, 160_000, 60_000)[0]
+    report("PubTator3's table of entities", rate(entities, "mentions"), "rows/s")
 
     text = gzip.decompress((DATA / "literature/medline/Sample1.xml.gz").read_bytes()).decode(
         "latin-1"
@@ -46,6 +48,6 @@ def run(folder):
 
         peer = {
             "peer": "pubmed-parser",
-            "theirs": 274 * COPIES / seconds(lambda: list(parse_medline_xml(str(file))), 3),
+            "theirs": 274 * COPIES / seconds(lambda: list(parse_medline_xml(str(file))), 7),
         }
     report("PubMed XML", rate(file, "documents"), "records/s", **peer)

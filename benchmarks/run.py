@@ -1,6 +1,6 @@
 """Run the benchmarks: `run.py` for all, or `run.py psi line` for some.
 
-Peers are used where they are found: the packages torch-hd, pubmed-parser and py2neo, and the
+Peers are used where they are found: the packages torch-hd and pubmed-parser, and the
 programs that SEMANTIC_VECTORS (a jar), LINE_PROGRAM and PECANPY name.
 """
 
@@ -14,7 +14,7 @@ import lbdgraph
 
 from timing import DATA, ROOT
 
-SECTIONS = ["psi", "line", "readers", "commands", "analogy_settings", "quality", "scale"]
+SECTIONS = ["psi", "line", "readers", "bolt", "commands", "analogy_settings", "quality", "scale"]
 
 if __name__ == "__main__":
     sys.path.append(str(ROOT / "tests"))  # for `support`, which reads files without a server
@@ -23,7 +23,7 @@ if __name__ == "__main__":
         os.environ.pop("NEO4J_URI", None)
         try:
             for name in sys.argv[1:] or SECTIONS:
-                if name == "scale" or DATA.exists():
+                if name in ("bolt", "scale") or DATA.exists():
                     importlib.import_module(name).run(Path(tempfile.mkdtemp(dir=scratch)))
                 else:
                     print(f"{name}: skipped, for want of {DATA}")
