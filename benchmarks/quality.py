@@ -1,48 +1,48 @@
-"""The tables of docs/benchmarks.md on how good the answers are. They take about an hour."""
+"""The tables of docs/benchmarks.md on how good the answers are. They take over an hour."""
 
 import subprocess
 import sys
 
 from timing import DATA
 
-GRAPHS = {"biogrid": 2014, "gene2pubmed": 2016}
+# Each graph's years. The first is the headline's.
+GRAPHS = {"biogrid": (2014, 2012, 2016), "gene2pubmed": (2016, 2014)}
+FORMULAS = ["lion", "l3", "degree", "common-neighbours", "neighbour-jaccard"]
 
 
 def run(folder):
-    def show(*arguments):
-        print("lbdgraph", *arguments, flush=True)
-        subprocess.run([sys.executable, "-m", "lbdgraph", *map(str, arguments)], check=True)
+    hetionet, on = DATA / "literature/hetionet", ["--graph", "hetionet"]
+    _show("load", *sorted(hetionet.glob("*.gz")), *on)
+    _show("evaluate", "--relation", "TREATS", "--sources", hetionet / "cancers.txt", *on)
+    _show("server", "stop", *on)
 
-    hetionet = DATA / "literature/hetionet"
-    show("load", *sorted(hetionet.glob("*.gz")), "--graph", "hetionet")
-    show(
-        "evaluate",
-        "--relation",
-        "TREATS",
-        "--sources",
-        hetionet / "cancers.txt",
-        "--graph",
-        "hetionet",
-    )
-    for name, year in GRAPHS.items():
-        show(
-            "load",
-            DATA / f"interactions/{name}-human.tsv.gz",
-            "--column",
-            "concept=gene",
-            "--graph",
-            name,
-        )
-        evaluate = ["evaluate", "--graph", name, "--as-of", year, "--scorer=lion", "--scorer=l3"]
-        show(*evaluate, "--scorer=default", "--runs", 3)
+    _show("demo")
+    _default("demo", 2018)
+    _show("load", DATA / "interactions/native/BIOGRID-PROJECT-glioblastoma.zip", "--graph", "gbm")
+    for year in (2017, 2019):
+        _default("gbm", year)
+
+    for name, (headline, *others) in GRAPHS.items():
+        on = ["--graph", name]
+        _show("load", DATA / f"interactions/{name}-human.tsv.gz", "--column", "concept=gene", *on)
+        _default(name, headline, runs=3)
+        for year in others:
+            _default(name, year)
         for half in ("development", "test"):
-            show(
-                *evaluate,
-                "--scorer=neural",
-                "--scorer=neighbour-jaccard",
-                "--half",
-                half,
-                "--sample",
-                1000,
-            )
-        show("server", "stop", "--graph", name)
+            sample = ["--as-of", headline, "--half", half, "--sample", 1000]
+            _show("evaluate", *sample, *_scorers("neural", *FORMULAS), *on)
+        _show("server", "stop", *on)
+
+
+def _default(name, year, runs=1):
+    scorers = _scorers("default", *FORMULAS)
+    _show("evaluate", "--graph", name, "--as-of", year, "--runs", runs, *scorers)
+
+
+def _scorers(*names):
+    return [f"--scorer={name}" for name in names]
+
+
+def _show(*arguments):
+    print("lbdgraph", *arguments, flush=True)
+    subprocess.run([sys.executable, "-m", "lbdgraph", *map(str, arguments)], check=True)

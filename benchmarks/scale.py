@@ -19,7 +19,7 @@ from support import pasted
 from timing import command, report, seconds
 
 SCALE = float(os.environ.get("SCALE", 0.1))
-PREDICATIONS, DOCUMENTS = int(22_700_000 * SCALE), int(2_500_000 * SCALE)
+PREDICATIONS, DOCUMENTS = int(22_700_000 * SCALE), int(1_250_000 * SCALE)
 CONCEPTS = int(195_000 * SCALE**0.5)
 SOURCE, TARGET = "UMLS:C0005000", "UMLS:C0007000"
 
@@ -46,7 +46,7 @@ def _predications(folder):
     _timed("the PSI paper's experiment", ["evaluate", *_experiment(folder, concepts), *on])
     with lbdgraph.connect("semmed") as graph:
         ours = seconds(lambda: graph.discover(SOURCE, scorer="jaccard", paths=0), 5)
-        theirs = seconds(lambda: pasted(graph, "open_discovery", source=SOURCE))
+        theirs = seconds(lambda: pasted(graph, "open_discovery", source=SOURCE), 3)
         report("score every candidate by Jaccard", ours, "s", "Cypher", theirs)
     _default("semmed")
     if SCALE <= 0.1:  # Browser's two-step queries take minutes each beyond that

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice, pairwise
 
 import numpy as np
@@ -115,31 +114,30 @@ def _periods(
         most = int(
             np.clip(_LINKS_A_SNAPSHOT / (1 + len(earlier.snapshot.neighbours)), 150, MOST_QUERIES)
         )
-        queries = list(islice(future.queries(seed), most))
-        if len(queries) < FEWEST_QUERIES:
+        sources = [query.source for query in islice(future.queries(seed), most)]
+        if len(sources) < FEWEST_QUERIES:
             continue
         earlier = earlier.warmed(*line) if line else earlier
         linked = np.random.default_rng(seed).permutation(np.flatnonzero(earlier.snapshot.degrees))
-        anyone = map(future.query, linked[: most * (later.as_of == years[-1])].tolist())
+        anyone = linked[: most * (later.as_of == years[-1])].tolist()
         closed = islice(future.closed_queries(study.evidence, seed), most)
-        yield _period(earlier, inputs_of(earlier, types, roles), queries, closed, anyone)
+        with study.progress(earlier.job("Studying the graph"), None):
+            period = _period(inputs_of(earlier, types, roles), future, sources, closed, anyone)
+        yield period
         line = earlier.snapshot.members, earlier.line
 
 
 def _period(
-    study: Study,
-    inputs: Inputs,
-    queries: list[Query],
-    closed: Iterable[Query],
-    anyone: Iterable[Query],
+    inputs: Inputs, future: Future, sources: list[int], closed: Iterable[Query], anyone: list[int]
 ) -> Period:
-    assert study.as_of is not None
-    with study.progress(study.job("Studying the graph"), None):
-        teach = partial(open_lesson, inputs)
-        others = threaded(teach, (query for query in anyone if len(query.candidates)))
-        return Period(
-            study.as_of,
-            [lesson for lesson in threaded(teach, queries) if lesson.gold.any()],
-            [closed_lesson(inputs, query) for query in closed],
-            [(lesson, inputs.pace(lesson.source)) for lesson in others],
-        )
+    def teach(source: int) -> OpenLesson | None:
+        query = future.query(source)  # only now, since all their candidates may not fit
+        return open_lesson(inputs, query) if len(query.candidates) else None
+
+    assert future.snapshot.as_of is not None
+    return Period(
+        future.snapshot.as_of,
+        [lesson for lesson in threaded(teach, sources) if lesson and lesson.gold.any()],
+        [closed_lesson(inputs, query) for query in closed],
+        [(lesson, inputs.pace(lesson.source)) for lesson in threaded(teach, anyone) if lesson],
+    )
