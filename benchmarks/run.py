@@ -14,7 +14,17 @@ import lbdgraph
 
 from timing import DATA, ROOT
 
-SECTIONS = ["psi", "line", "readers", "bolt", "commands", "analogy_settings", "quality", "scale"]
+SECTIONS = [
+    "psi",
+    "line",
+    "readers",
+    "bolt",
+    "commands",
+    "analogy_settings",
+    "quality",
+    "calibration",
+    "scale",
+]
 
 if __name__ == "__main__":
     sys.path.append(str(ROOT / "tests"))  # for `support`, which reads files without a server
