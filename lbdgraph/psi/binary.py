@@ -52,13 +52,19 @@ class BinarySpace(Space):
 def hamming(probes: Words, vectors: Words, rows: Indices) -> Indices:
     """Bits in which probes and rows differ: (p, words), (n, words), (rows,) -> (p, rows)."""
     distances = np.empty((len(probes), len(rows)), np.int32)
-    for i in range(len(rows)):
-        vector = vectors[rows[i]]
+    # Four rows at a time, far apart: memory serves several streams faster than one.
+    quarter, last = (len(rows) + 3) // 4, len(rows) - 1
+    for i in range(quarter):
+        j, k, m = min(i + quarter, last), min(i + 2 * quarter, last), min(i + 3 * quarter, last)
+        four = vectors[rows[i]], vectors[rows[j]], vectors[rows[k]], vectors[rows[m]]
         for p in range(len(probes)):
-            probe, differing = probes[p], 0
+            probe, a, b, c, d = probes[p], 0, 0, 0, 0
             for word in range(len(probe)):
-                differing += popcount(probe[word] ^ vector[word])
-            distances[p, i] = differing
+                a += popcount(probe[word] ^ four[0][word])
+                b += popcount(probe[word] ^ four[1][word])
+                c += popcount(probe[word] ^ four[2][word])
+                d += popcount(probe[word] ^ four[3][word])
+            distances[p, i], distances[p, j], distances[p, k], distances[p, m] = a, b, c, d
     return distances
 
 
