@@ -7,6 +7,7 @@ import subprocess
 import time
 
 import lbdgraph
+from lbdgraph.server import LocalServer
 
 from support import COMMAND, dump, literature, run, write_literature
 
@@ -29,7 +30,12 @@ def test_a_kill_at_any_moment_leaves_all_or_nothing(loaded, server, tmp_path):
         seconds[batches] = time.monotonic() - start
     rng, batches, outcomes = random.Random(0), 1, []
     for turn in range(ROUNDS):
-        writer = subprocess.Popen([*COMMAND, *commands[batches]], stderr=subprocess.PIPE, text=True)
+        writer = subprocess.Popen(
+            [*COMMAND, *commands[batches]],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
+        )
         time.sleep(seconds[batches] * rng.uniform(0.4, 1.3))
         victim = server.process() if turn % 4 == 3 else writer
         victim.kill()
@@ -58,12 +64,17 @@ def test_no_room_for_a_file_loads_nothing(loaded, tmp_path):
     assert failures == 3
 
 
-def test_no_room_for_the_servers_log_loads_nothing(loaded, server, tmp_path):
-    files, before = write_literature(tmp_path, *literature(1, 300, 6000), "big"), seen()
-    log = max(server.folder.glob("neo4j/data/transactions/neo4j/neostore*"), key=os.path.getmtime)
-    unlimited, process = resource.RLIM_INFINITY, server.process()
-    process.rlimit(resource.RLIMIT_FSIZE, (log.stat().st_size + 1_000_000, unlimited))
-    assert "If its disk is full" in run("load", *files, check=False).stderr
-    process.rlimit(resource.RLIMIT_FSIZE, (unlimited, unlimited))
-    run("server", "stop")
-    assert seen() == before
+def test_no_room_for_the_servers_log_loads_nothing(tmp_path, monkeypatch):
+    monkeypatch.setenv("LBDGRAPH_HOME", str(tmp_path))  # a new log ends where its file does
+    server, unlimited = LocalServer("default"), resource.RLIM_INFINITY
+    try:
+        run("load", *write_literature(tmp_path, *literature(0)))
+        files, before = write_literature(tmp_path, *literature(1, 300, 6000), "big"), seen()
+        (log,) = server.folder.glob("neo4j/data/transactions/neo4j/neostore*")
+        server.process().rlimit(resource.RLIMIT_FSIZE, (log.stat().st_size + 10**6, unlimited))
+        assert "If its disk is full" in run("load", *files, check=False).stderr
+        server.process().rlimit(resource.RLIMIT_FSIZE, (unlimited, unlimited))
+        server.stop()
+        assert seen() == before
+    finally:
+        server.stop()
