@@ -1,9 +1,8 @@
 """Whole commands, warm Python calls and Browser's queries, on real graphs."""
 
-import width
-
 import lbdgraph
 
+import width
 from timing import DATA, command, report, seconds
 
 

@@ -7,7 +7,6 @@ from contextlib import contextmanager, suppress
 
 import numpy as np
 import psutil
-import width
 
 import lbdgraph
 from lbdgraph import places
@@ -15,6 +14,7 @@ from lbdgraph.loaders import offline
 from lbdgraph.server import LocalServer
 
 import generate
+import width
 from support import pasted
 from timing import command, report, seconds
 

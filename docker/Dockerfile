@@ -1,4 +1,4 @@
-FROM python:3.12-slim
+FROM python:3.15-slim
 
 # The CPU build of torch is a twentieth the size of the default one.
 RUN pip install --no-cache-dir --index-url https://download.pytorch.org/whl/cpu "torch==2.*"

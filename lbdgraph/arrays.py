@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +18,6 @@ Years = NDArray[np.int16]
 Mask = NDArray[np.bool_]
 
 NONE = -1  # stands where a row of positions has fewer than it has room for
-
-A = TypeVar("A")
-B = TypeVar("B")
 
 
 def offsets_of(rows: NDArray[Any], size: int) -> Offsets:
@@ -81,13 +78,15 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def threaded(work: Callable[[A], B], items: Iterable[A], threads: int | None = None) -> Iterator[B]:
+def threaded[A, B](
+    work: Callable[[A], B], items: Iterable[A], threads: int | None = None
+) -> Iterator[B]:
     """`map` on all cores. Kernels release the GIL, and compile far faster than `prange` ones."""
     with ThreadPoolExecutor(threads or cores()) as pool:
         yield from pool.map(work, items)
 
 
-def ahead(items: Iterator[A]) -> Iterator[A]:
+def ahead[A](items: Iterator[A]) -> Iterator[A]:
     """The same items, each made on another core while the one before it is in use."""
     with ThreadPoolExecutor(1) as pool:
         coming = pool.submit(list, islice(items, 1))

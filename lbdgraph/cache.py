@@ -8,13 +8,12 @@ import tempfile
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 from filelock import FileLock
 
-T = TypeVar("T")
 LAYOUT = 2  # raise it when a cached record changes its fields or its meaning
 
 
@@ -24,7 +23,7 @@ class Cache:
         self.folder = folder
         self._open: dict[str, Any] = {}
 
-    def get(self, kind: type[T], key: object, build: Callable[[], T]) -> T:
+    def get[T](self, kind: type[T], key: object, build: Callable[[], T]) -> T:
         """The dataclass stored under `key`. Of several processes that want it, one builds it."""
         digest = hashlib.sha256(repr((LAYOUT, key)).encode()).hexdigest()[:16]
         name = f"{kind.__name__.lower()}-{digest}"

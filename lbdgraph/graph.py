@@ -45,11 +45,15 @@ from lbdgraph.server import LocalServer
 from lbdgraph.session import Session
 from lbdgraph.snapshot.evidence import UNDATED
 from lbdgraph.store import Batch, State, hypotheses
+lazy from lbdgraph.evaluation.experiment import Experiment, run
+lazy from lbdgraph.loaders.backup import back_up, restore
+lazy from lbdgraph.loaders.export import export
+lazy from lbdgraph.loaders.loading import changed_by, load
 
 
 def connect(
     graph: str | None = None, *, login: Login | None = None, progress: Progress = silent
-) -> "Graph":
+) -> Graph:
     """Open the local `graph`, or the server of `login` or NEO4J_URI, or the graph "default"."""
     remote = login or (Login.from_environment() if graph is None else None)
     return Graph(Session(remote or LocalServer(graph or "default", progress), progress))
@@ -83,7 +87,6 @@ class Graph:
         **options: Unpack[keywords.Load],
     ) -> Loaded:
         """Load files, folders or a `pubmed` query as one batch: all of it, or none."""
-        from lbdgraph.loaders.loading import load
 
         reading, fetching = split(options, Reading, Fetching)
         loaded = load(
@@ -99,25 +102,21 @@ class Graph:
         if name is None:
             batches = self._session.state().batches
             return Rows(batches[: top or None], [] if batches else ["There are no batches."])
-        from lbdgraph.loaders.loading import changed_by
 
         return changed_by(self._session, name, 20 if top is None else top)
 
     def backup(self, file: File) -> list[Batch]:
         """Save every batch and the models' settings in a new zip file."""
-        from lbdgraph.loaders.backup import back_up
 
         return back_up(self._session, Path(file))
 
     def restore(self, file: File) -> list[Batch]:
         """Fill this graph, which must be empty, from a backup."""
-        from lbdgraph.loaders.backup import restore
 
         return restore(self._session, Path(file))
 
     def export(self, folder: File) -> dict[str, int]:
         """Write CSV tables that `load` reads back. Returns the rows in each."""
-        from lbdgraph.loaders.export import export
 
         return export(self._session, Path(folder))
 
@@ -230,7 +229,6 @@ class Graph:
 
     def evaluate(self, **options: Unpack[keywords.Evaluate]) -> Rows[Any]:
         """Judge scorers by the links that came after `as_of`, or by a `relation` held out."""
-        from lbdgraph.evaluation.experiment import Experiment, run
 
         experiment = Experiment.of(options)
         return run(self._study(self._session.state(), experiment.scope), experiment)

@@ -18,6 +18,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from lbdgraph.errors import InputError
+lazy from lbdgraph.workbook import sheets
 
 STDIN = "-"
 HEAD_LINES = 100  # a format must show itself within these
@@ -194,8 +195,6 @@ def _unzip(name: str, stream: IO[bytes], most: int) -> Iterator[Input]:
     if any(member.flag_bits & 1 for member in members):
         raise InputError(name, "it is locked with a password. Unpack it first.")
     if "xl/workbook.xml" in archive.namelist():
-        from lbdgraph.workbook import sheets
-
         for title, text, several in sheets(name, stream):
             yield Input(f"{name}:{title}", text, most, several)
         return

@@ -1,13 +1,11 @@
 """How every numba kernel is compiled: cached, and free of the GIL so that threads can share it."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from numba import njit
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 class _QuickCache(FunctionCache):  # type: ignore[misc]
@@ -18,13 +16,13 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
         return self._load_overload(signature, context)
 
 
-def kernel(function: F, **options: Any) -> F:
+def kernel[F: Callable[..., Any]](function: F, **options: Any) -> F:
     """Numba checks no bounds, so a kernel's caller checks the shapes."""
     compiled = njit(nogil=True, error_model="numpy", **options)(function)
     compiled._cache = _QuickCache(function)
     return compiled
 
 
-def fast_kernel(function: F) -> F:
+def fast_kernel[F: Callable[..., Any]](function: F) -> F:
     """One whose sums may be reordered, which lets them be vectorised."""
     return kernel(function, fastmath=True)

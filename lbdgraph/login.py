@@ -13,7 +13,7 @@ class Login:
     browser: str | None = None
 
     @classmethod
-    def from_environment(cls) -> "Login | None":
+    def from_environment(cls) -> Login | None:
         uri = os.environ.get("NEO4J_URI")
         if not uri:
             return None

@@ -142,7 +142,7 @@ class Scope(Options):
         at_least(1, min_evidence=self.min_evidence)
 
     @property
-    def unfiltered(self) -> "Scope":
+    def unfiltered(self) -> Scope:
         return Scope(self.as_of, self.links)
 
 

@@ -4,18 +4,16 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from html import escape
 from textwrap import shorten
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
+
+lazy import pandas as pd
 
 from lbdgraph.flat import flat
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-T = TypeVar("T")
 PUBMED = "https://pubmed.ncbi.nlm.nih.gov/"
 
 
-class Rows(list[T]):
+class Rows[T](list[T]):
     """A list of records, with notes on how they were found."""
 
     def __init__(self, rows: Iterable[T] = (), notes: Iterable[str] = ()) -> None:
@@ -25,14 +23,12 @@ class Rows(list[T]):
     def to_dicts(self) -> list[dict[str, Any]]:
         return [asdict(row) for row in self]  # type: ignore[call-overload]
 
-    def to_frame(self) -> "pd.DataFrame":
-        import pandas as pd
+    def to_frame(self) -> pd.DataFrame:
 
         return pd.json_normalize(self.to_dicts())
 
     def _repr_html_(self) -> str:
         """For notebooks."""
-        import pandas as pd
 
         frame = pd.DataFrame(map(flat, self.to_dicts())).replace("", None).dropna(axis=1, how="all")
         cells = frame.map(lambda cell: shorten(cell, 120) if isinstance(cell, str) else cell)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
 
 from lbdgraph import places
 from lbdgraph.cache import Cache
@@ -14,11 +13,8 @@ from lbdgraph.server import LocalServer
 from lbdgraph.snapshot.evidence import Evidence
 from lbdgraph.store import State, Store, read_state, writer_is_alive
 from lbdgraph.store.state import claimants
-
-if TYPE_CHECKING:
-    from lbdgraph.loaders.ingest import Ingest
-
-T = TypeVar("T")
+lazy from lbdgraph.loaders.ingest import Ingest, ingesting
+lazy from lbdgraph.loaders.sync import claim_folders, sync
 
 
 class Session:
@@ -50,8 +46,7 @@ class Session:
     def exists(self) -> bool:
         return isinstance(self.where, Login) or self.where.exists()
 
-    def writing(self) -> AbstractContextManager["Ingest"]:
-        from lbdgraph.loaders.ingest import ingesting  # DuckDB is slow to import
+    def writing(self) -> AbstractContextManager[Ingest]:
 
         local = self.where if isinstance(self.where, LocalServer) else None
         return ingesting(self.store, self._cache_folder, self.progress, local)
@@ -66,7 +61,7 @@ class Session:
                 state = ingest.state()
         return state
 
-    def undisturbed(self, read: Callable[[State, Store | None], T]) -> T:
+    def undisturbed[T](self, read: Callable[[State, Store | None], T]) -> T:
         """Read the last finished graph, again if a load or undo got in the way.
 
         There is no store to read relationships from while a writer is changing them.
@@ -91,7 +86,6 @@ class Session:
 
     def claims(self, state: State) -> list[tuple[str, Path]]:
         """Each finished batch's name, and the folder of its claims."""
-        from lbdgraph.loaders.sync import claim_folders
 
         return claim_folders(self.store, state.batches, self._cache_folder) if state.batches else []
 
@@ -109,7 +103,6 @@ class Session:
         self.require(state)
 
         def build() -> Evidence:
-            from lbdgraph.loaders.sync import sync
 
             with self.progress("Syncing from Neo4j", None):
                 return sync(self.store, state.batches, self._cache_folder)

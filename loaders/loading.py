@@ -18,6 +18,7 @@ from lbdgraph.results import Change, Loaded, Rows
 from lbdgraph.session import Session
 from lbdgraph.store import Batch, State
 from lbdgraph.store.state import STAGING
+lazy from lbdgraph.loaders.fetching import fetch
 
 
 def load(
@@ -33,8 +34,6 @@ def load(
     with tempfile.TemporaryDirectory(prefix="lbdgraph-") as scratch:
         notes: list[str] = []
         if given(fetching):
-            from lbdgraph.loaders.fetching import fetch  # only now is the network's library needed
-
             fetched, notes = fetch(session, files, reading, fetching, Path(scratch))
             if not (files := [*files, *fetched]):
                 return Loaded(None, notes=[*notes, "There is nothing new to load."])

@@ -5,13 +5,12 @@ import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
-from typing import Any, TypeVar
+from typing import Any
 
 import requests
 
 from lbdgraph.errors import LbdgraphError
 
-T = TypeVar("T")
 EUTILS = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
 PUBTATOR = "https://www.ncbi.nlm.nih.gov/research/pubtator3-api"
 SEARCH_CAP = 9999  # PubMed gives no more of one search, however it is paged
@@ -98,13 +97,13 @@ class Ncbi:
 
         return self._eutil("esearch", result, term=term, retmode="json", **parameters)
 
-    def _eutil(self, name: str, parse: Callable[[requests.Response], T], **parameters: Any) -> T:
+    def _eutil[T](self, name: str, parse: Callable[[requests.Response], T], **parameters: Any) -> T:
         """By POST, which has room for many ids and keeps the key out of addresses and logs."""
         data = {"db": "pubmed", "tool": "lbdgraph", "email": self._email, "api_key": self._key}
         rate = RATE_WITH_KEY if self._key else RATE
         return self._ask("POST", f"{self._eutils}/{name}.fcgi", rate, parse, data=data | parameters)
 
-    def _ask(
+    def _ask[T](
         self,
         method: str,
         url: str,

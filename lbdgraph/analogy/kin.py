@@ -17,7 +17,7 @@ class Kinship:
     scales: Scores  # (ways, pool) so that a large family does not win by its size
 
     @classmethod
-    def of(cls, steps: Steps, pool: Indices, most: int) -> "Kinship":
+    def of(cls, steps: Steps, pool: Indices, most: int) -> Kinship:
         """The ways in which the largest part of the pool has kin."""
         ways = np.array(
             [(role, last) for role, back in enumerate(steps.inverse) for last in (NONE, back)],

@@ -29,7 +29,7 @@ class Steps:
     inverse: Indices  # (roles,) each role as the other end sees it
 
     @classmethod
-    def of(cls, predications: Predications, size: int, damping: float) -> "Steps":
+    def of(cls, predications: Predications, size: int, damping: float) -> Steps:
         """A step weighs less the more of its kind either end has, which keeps hubs from winning."""
         steps = predications.steps()
         owners, roles, others, times = steps.compress(steps[0] != steps[2], axis=1)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+lazy from scipy.optimize import minimize
 
 from lbdgraph.analogy.kin import Kinship
 from lbdgraph.analogy.walks import Pattern, Steps, pattern_of
@@ -122,7 +123,6 @@ def _fit(rankings: list[tuple[Scores, Scores, int]], penalty: float) -> Scores:
     A ranking has the features of its gold and then of a sample of the rest, how many candidates
     each stands for, and the number of gold.
     """
-    from scipy.optimize import minimize
 
     shares = np.sqrt([gold for _, _, gold in rankings])
     shares /= shares.sum()

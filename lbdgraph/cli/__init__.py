@@ -2,6 +2,7 @@
 
 import sys
 from typing import Annotated
+lazy from importlib.metadata import version
 
 import typer
 
@@ -41,8 +42,6 @@ app.add_typer(server, name="server")
 
 def _version(asked: bool) -> None:
     if asked:
-        from importlib.metadata import version
-
         print(f"lbdgraph {version('lbdgraph')}")
         raise typer.Exit
 

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable
 from dataclasses import Field, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 from typer import Option
@@ -13,11 +13,7 @@ import lbdgraph
 from lbdgraph.cli.output import Output
 from lbdgraph.cli.terminal import progress_bar
 from lbdgraph.options import Options, flag
-
-if TYPE_CHECKING:
-    from lbdgraph.graph import Graph
-
-F = TypeVar("F", bound=Callable[..., None])
+lazy from lbdgraph.graph import Graph
 
 GraphName = Annotated[str | None, Option("--graph", metavar="NAME", help="The local graph to use.")]
 Format = Annotated[Output, Option("--output", case_sensitive=False, help="How to write the rows.")]
@@ -30,12 +26,12 @@ Types = Annotated[
 ]
 
 
-def opened(context: typer.Context, graph: str | None) -> "Graph":
+def opened(context: typer.Context, graph: str | None) -> Graph:
     """--graph may stand before the command or after it."""
     return lbdgraph.connect(graph or context.obj, progress=progress_bar)
 
 
-def taking(*groups: type[Options]) -> Callable[[F], F]:
+def taking[F: Callable[..., None]](*groups: type[Options]) -> Callable[[F], F]:
     """Spell a command's `**options` out for typer, as the fields of these groups."""
 
     def decorate(command: F) -> F:

@@ -7,6 +7,10 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import Any
 
+lazy from rich.console import Console
+lazy from rich.table import Column, Table
+lazy from rich.text import Text
+
 from lbdgraph.cli.terminal import harmless, note
 from lbdgraph.flat import flat
 from lbdgraph.results import Rows
@@ -33,9 +37,6 @@ def show(rows: Rows[Any], output: Output, draw: Callable[[Any], None] | None = N
 
 
 def table(rows: list[dict[str, Any]]) -> None:
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
 
     filled = [
         name for name in _columns(rows) if any(row.get(name) not in (None, "") for row in rows)

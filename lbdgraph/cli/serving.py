@@ -14,6 +14,7 @@ from lbdgraph.cli.options import Format, GraphName, Top, opened
 from lbdgraph.cli.output import Output, show
 from lbdgraph.cli.terminal import harmless, note
 from lbdgraph.results import Rows, Status
+lazy from lbdgraph import demo as script
 
 
 def demo(
@@ -23,7 +24,6 @@ def demo(
 
     Example: lbdgraph demo
     """
-    from lbdgraph import demo as script
 
     name = graph or context.obj or script.GRAPH
     with opened(context, name) as the_graph:

@@ -5,12 +5,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TYPE_CHECKING
+
+lazy from rich import progress as parts
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 from lbdgraph.progress import Advance, ignore
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
 
 
 def harmless(text: object) -> str:
@@ -23,9 +23,7 @@ def note(text: str) -> None:
 
 
 @cache
-def _bars() -> "Progress":
-    from rich import progress as parts
-    from rich.console import Console
+def _bars() -> Progress:
 
     columns = (
         parts.TextColumn("{task.description}", markup=False),

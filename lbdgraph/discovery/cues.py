@@ -31,7 +31,7 @@ class Relation:
     def answers(self, source: int) -> Indices:
         return self.known[self.known[:, 0] == source, 1]
 
-    def like(self, example: int) -> "Relation":
+    def like(self, example: int) -> Relation:
         return replace(self, cues=self.known[self.known[:, 0] == example])
 
 
@@ -94,7 +94,8 @@ def _likelier_end(study: Study, pairs: Indices, sources: Indices) -> str:
     akin = _marked(_akin(study, sources), size)
 
     def likeness(end: Indices) -> tuple[float, ...]:
-        return asked[end].sum(), akin[end].sum(), profile(asked) @ profile(_marked(end, size))
+        alike = profile(asked) @ profile(_marked(end, size))
+        return int(asked[end].sum()), int(akin[end].sum()), alike
 
     return "subject" if likeness(pairs[:, 0]) >= likeness(pairs[:, 1]) else "object"
 

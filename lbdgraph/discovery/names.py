@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy from rapidfuzz import fuzz, process
 
 from lbdgraph import spelling
 from lbdgraph.arrays import Indices, Mask
@@ -111,7 +112,6 @@ def _describe(concept: Concept) -> str:
 
 
 def _suggestions(evidence: Evidence, text: str) -> list[str]:
-    from rapidfuzz import fuzz, process
 
     close = process.extract(
         text.lower(),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+lazy from scipy.optimize import isotonic_regression
 
 from lbdgraph.arrays import Vectors
 from lbdgraph.discovery.periods import Period, periods_of, roles_of
@@ -93,7 +94,6 @@ def learn(study: Study, device: str) -> Ranker:
 
 
 def _calibrated(ranker: Ranker, weights: dict[str, Vectors], period: Period) -> Ranker:
-    from scipy.optimize import isotonic_regression
 
     def scored(lesson: OpenLesson, pace: float) -> np.ndarray:
         if not ranker.is_used:

@@ -66,7 +66,7 @@ class Question:
         paths: int,
         scorer: str,
         options: Mapping[str, Any],
-    ) -> "Question":
+    ) -> Question:
         at_least(0, top=top, paths=paths)
         scope, sources, *others = split(
             options, Scope, Sources, Steering, Novelty, Method, Cues, Analogy, Keeping

@@ -98,7 +98,7 @@ class Scorer:
         ]
         return Routes(inner, Scored(self.long_paths(np.stack(slots, axis=1))))
 
-    def path_scorer(self) -> "Scorer":
+    def path_scorer(self) -> Scorer:
         """What orders the paths to each of its targets."""
         return self
 

@@ -61,7 +61,7 @@ class Study:
     settings: ModelSettings = field(default_factory=ModelSettings)
     progress: Progress = silent
     # The vectors on the nodes, if they are of this kind, these settings and this graph version.
-    recall: Callable[["Study", str, Any], NDArray[Any] | None] = lambda study, kind, settings: None
+    recall: Callable[[Study, str, Any], NDArray[Any] | None] = lambda study, kind, settings: None
     withheld: Mask | None = None  # statements that an evaluation keeps from analogy
     passable: Mask | None = None  # the concepts that a path may go through, if not all
     warm_start: Vectors | None = None
@@ -71,7 +71,7 @@ class Study:
     def graph_version(self) -> str:
         return self.cache.folder.name if self.cache.folder else ""
 
-    def reseeded(self, run: int) -> "Study":
+    def reseeded(self, run: int) -> Study:
         """All that is trained or drawn at random, with the seeds of another run."""
         old = self.settings
         psi = {space: replace(one, seed=one.seed + run) for space, one in old.psi.items()}
@@ -81,11 +81,11 @@ class Study:
         )
         return replace(self, settings=replace(old, line=line, psi=psi, ranker=ranker))
 
-    def at(self, as_of: int | None) -> "Study":
+    def at(self, as_of: int | None) -> Study:
         # A warm start may know of later years.
         return replace(self, scope=replace(self.scope, as_of=as_of), warm_start=None)
 
-    def warmed(self, members: Indices, vectors: Vectors) -> "Study":
+    def warmed(self, members: Indices, vectors: Vectors) -> Study:
         """One whose LINE goes on from the vectors that these concepts had in an earlier year."""
         start = np.zeros((len(self.snapshot), vectors.shape[1]), np.float32)
         start[self.snapshot.positions(members)] = vectors
@@ -96,7 +96,7 @@ class Study:
         return self.scope.as_of
 
     @cached_property
-    def base(self) -> "Study":
+    def base(self) -> Study:
         """Without filters or steering. It says what is known, and models are trained on it."""
         if self.scope == self.scope.unfiltered and self.passable is None:
             return self
@@ -133,7 +133,7 @@ class Study:
         marked = pc.or_(concepts["generic"], pc.is_in(concepts["id"], pa.array(GENERIC_IDS)))
         return marked.to_numpy()[self.snapshot.members]
 
-    def without_generic(self) -> "Study":
+    def without_generic(self) -> Study:
         """One whose paths avoid them."""
         return replace(self, passable=~self.generic) if self.generic.any() else self
 

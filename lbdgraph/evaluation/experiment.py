@@ -16,6 +16,7 @@ from lbdgraph.errors import LbdgraphError
 from lbdgraph.evaluation import cases, held_out, time_slice
 from lbdgraph.options import Cues, HeldOut, Judging, Method, Scope, TimeSlice, given, split
 from lbdgraph.results import Rows
+lazy from lbdgraph.report import plots
 
 
 @dataclass(frozen=True)
@@ -28,15 +29,13 @@ class Experiment:
     held_out: HeldOut
 
     @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "Experiment":
+    def of(cls, options: Mapping[str, Any]) -> Experiment:
         return cls(*split(options, Scope, Judging, TimeSlice, Method, Cues, HeldOut))
 
 
 def run(study: Study, experiment: Experiment) -> Rows[Any]:
     plot = Path(experiment.judging.plot) if experiment.judging.plot else None
     if plot:
-        from lbdgraph.report import plots  # matplotlib is slow to import
-
         plots.check(plot)
     if experiment.method.hops == 3:
         raise LbdgraphError("An evaluation's candidates are two steps away: leave --hops out.")

@@ -60,7 +60,7 @@ class Embedding:
     digest: str
 
     @classmethod
-    def of(cls, vectors: Vectors) -> "Embedding":
+    def of(cls, vectors: Vectors) -> Embedding:
         return cls(vectors, hashlib.sha256(vectors.tobytes()).hexdigest()[:16])
 
 

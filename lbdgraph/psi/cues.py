@@ -37,7 +37,7 @@ class DualPaths:
     vectors: Words
 
     @classmethod
-    def of(cls, predications: Predications, settings: PsiSettings) -> "DualPaths":
+    def of(cls, predications: Predications, settings: PsiSettings) -> DualPaths:
         space, elemental = settings.vector_space(), role_vectors(predications, settings)
         forward = 2 * np.flatnonzero(np.bincount(predications.statements[1]))
         used = np.union1d(forward, predications.inverse[forward])

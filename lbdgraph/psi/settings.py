@@ -43,7 +43,7 @@ class PsiSettings(Options):
             raise LbdgraphError("--hold-out takes two types, as in phsu:neop.")
 
     @classmethod
-    def of(cls, space: str) -> "PsiSettings":
+    def of(cls, space: str) -> PsiSettings:
         return cls(space, SPACES[space].dimensions)
 
     @property

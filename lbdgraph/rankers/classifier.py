@@ -1,6 +1,7 @@
 """The MLP of CD-1, OD-1 and CD-2 (Crichton et al. 2020), which scores one link or one path."""
 
 import numpy as np
+lazy from torch.nn.functional import binary_cross_entropy_with_logits
 
 from lbdgraph.arrays import Indices, Offsets, Scores, Vectors
 from lbdgraph.rankers.network import Array, Weights, combine, mlp, mlp_weights, softplus
@@ -22,7 +23,6 @@ def score(weights: Weights, vectors: Vectors, nodes: Indices, how: str) -> Score
 def train(
     vectors: Vectors, positive: Indices, negative: Indices, how: str, trainer: Trainer
 ) -> dict[str, Vectors]:
-    from torch.nn.functional import binary_cross_entropy_with_logits
 
     examples = np.vstack([positive, negative]).astype(np.int64)
     table, nodes = trainer.tensor(vectors), trainer.tensor(examples)

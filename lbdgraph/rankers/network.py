@@ -9,13 +9,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from lbdgraph.arrays import Vectors
 
-Array: TypeAlias = Any  # from numpy or torch
+type Array = Any  # from numpy or torch
 Weights = Mapping[str, Array]
 
 INPUT_SCALE = 10  # the paper's: unit vectors are too faint for its networks

@@ -5,6 +5,7 @@ hold a path are computed here; the result is that of the padded network.
 """
 
 import numpy as np
+lazy from torch.nn.functional import softplus as torch_softplus
 
 from lbdgraph.arrays import Indices, Offsets, Scores, Vectors, places_within, ragged_rows
 from lbdgraph.rankers.network import Array, Weights, combine, relu, softplus, zeros
@@ -46,7 +47,6 @@ def train(
 
     A `relative` error is divided by its rating, or the few high ratings get all the attention.
     """
-    from torch.nn.functional import softplus as torch_softplus
 
     table, wanted, counts = (
         trainer.tensor(vectors),

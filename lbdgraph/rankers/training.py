@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
+lazy import torch
+lazy from torch.optim.adam import adam  # optim.Adam spends seconds importing a compiler
 
 from lbdgraph.arrays import Offsets, Vectors
 from lbdgraph.errors import LbdgraphError
@@ -23,7 +25,6 @@ class Trainer:
     judge: Judge | None = None  # by default, the loss on examples that are set aside
 
     def tensor(self, array: Array) -> Array:
-        import torch
 
         device = self.device
         if device == "auto":
@@ -35,7 +36,7 @@ class Trainer:
                 f'The device "{device}" cannot be used. Try --device cpu.'
             ) from error
 
-    def seeing(self, finish: Callable[[dict[str, Vectors]], dict[str, Vectors]]) -> "Trainer":
+    def seeing(self, finish: Callable[[dict[str, Vectors]], dict[str, Vectors]]) -> Trainer:
         """One whose judge is shown the weights as `finish` completes them."""
         judge = self.judge
         return replace(self, judge=lambda weights: judge(finish(weights))) if judge else self
@@ -44,10 +45,6 @@ class Trainer:
         self, start: Weights, examples: int, loss: Callable[[Weights, Offsets], Array]
     ) -> dict[str, Vectors]:
         """The weights of the best epoch. `loss` is the mean over the examples that it is given."""
-        import torch
-
-        # Not optim.Adam, which spends seconds importing a compiler.
-        from torch.optim.adam import adam
 
         schedule, random = self.schedule, np.random.default_rng(self.schedule.seed)
         weights = {

@@ -50,7 +50,7 @@ class Traits:
     @classmethod
     def of(
         cls, snapshot: Snapshot, jaccard: Scores, llr: Scores, npmi: Scores, line: Vectors
-    ) -> "Traits":
+    ) -> Traits:
         owners, neighbours, size = snapshot.owners, snapshot.neighbours, len(snapshot)
         ones, attraction = np.ones(len(owners)), np.log1p(np.maximum(llr, 0)) * (npmi > 0) + 0.01
         weighings = [

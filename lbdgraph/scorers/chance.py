@@ -21,7 +21,7 @@ class Null:
     x: Scores  # (classes,)
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> "Null":
+    def of(cls, snapshot: Snapshot) -> Null:
         degrees, classes, counts = np.unique(
             snapshot.degrees, return_inverse=True, return_counts=True
         )

@@ -41,7 +41,7 @@ class Future:
     years: Years  # in step with `gained`
 
     @classmethod
-    def between(cls, earlier: Snapshot, later: Snapshot, half: str | None = None) -> "Future":
+    def between(cls, earlier: Snapshot, later: Snapshot, half: str | None = None) -> Future:
         assert earlier.as_of is not None
         number = earlier.positions(later.members)
         new = np.flatnonzero((later.first_years > earlier.as_of) & (later.first_years != UNDATED))

@@ -10,6 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from filelock import FileLock
+lazy from jgo.maven import MavenContext
 
 from lbdgraph.errors import ServerError
 from lbdgraph.progress import Progress
@@ -63,7 +64,6 @@ def with_page(jar: Path, name: str, page: str) -> Path:
 
 
 def _download(jar: Jar, folder: Path, repository: str | None) -> None:
-    from jgo.maven import MavenContext  # slow to import, and needed once on a machine
 
     group, name, version, *classifier = jar.coordinates.split(":")
     # jgo writes straight to the final name, so it gets a folder of its own.

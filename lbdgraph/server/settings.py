@@ -64,5 +64,5 @@ def _free(port: int) -> int:
     try:
         with socket.create_server((LOOPBACK, port)) as probe:
             return probe.getsockname()[1]
-    except (OSError, OverflowError):
+    except OSError, OverflowError:
         return 0

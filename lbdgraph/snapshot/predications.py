@@ -24,7 +24,7 @@ class Predications:
     statements: Indices  # (4, distinct) subject, predicate, object, times stated
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> "Predications":
+    def of(cls, snapshot: Snapshot) -> Predications:
         """Co-occurrence stands in as a predicate where a graph has no others."""
         if snapshot.predicates:
             return cls(snapshot.predicates, snapshot.symmetric, snapshot.statements)
@@ -49,7 +49,7 @@ class Predications:
         """Each role as the other end sees it."""
         return np.arange(len(self.roles), dtype=np.int32) ^ ~self.symmetric.repeat(2)
 
-    def without(self, dropped: Mask) -> "Predications":
+    def without(self, dropped: Mask) -> Predications:
         return replace(self, statements=self.statements.compress(~dropped, axis=1))
 
     def between(self, ones: Mask, others: Mask) -> Mask:

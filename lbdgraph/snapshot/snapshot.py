@@ -80,7 +80,7 @@ class Snapshot:
             self.neighbours[self.departures(source)], self.neighbours_of(target), assume_unique=True
         )
 
-    def keeping(self, slots: Mask) -> "Snapshot":
+    def keeping(self, slots: Mask) -> Snapshot:
         """With only some links, marked at both their ends, and the statements along those."""
         kept = np.append(slots, False)[self.find(self.statements[0], self.statements[2])]
         return replace(

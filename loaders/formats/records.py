@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from lxml import etree
 
@@ -11,15 +11,13 @@ from lbdgraph.errors import InputError
 from lbdgraph.inputs import LONGEST_LINE, Input
 from lbdgraph.loaders.claims import BatchWriter
 
-R = TypeVar("R")
-T = TypeVar("T")
 Element = Any
 LONGEST_RECORD = 2 * LONGEST_LINE  # characters; a full text with its annotations has a few million
 # What looking into a record of the wrong shape raises.
 _MISSHAPEN = (LookupError, TypeError, AttributeError, OverflowError)
 
 
-def parsed(
+def parsed[R, T](
     file: Input, records: Iterable[tuple[int, R]], parse: Callable[[R], T], batch: BatchWriter
 ) -> Iterator[T]:
     """The records that parse. Nothing is claimed of one before all of it has."""
