@@ -5,9 +5,12 @@ import random
 import resource
 import subprocess
 import time
+from collections import Counter
+from contextlib import closing, suppress
 
 import lbdgraph
 from lbdgraph.server import LocalServer
+from lbdgraph.store import Store, read_state
 
 from support import COMMAND, dump, literature, run, write_literature
 
@@ -20,33 +23,43 @@ def seen():
         return len(graph.batches()), dump(graph), ranking
 
 
+def writing(command, server):
+    """The command, once it has begun to change the graph."""
+    writer = subprocess.Popen(
+        [*COMMAND, *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    )
+    with closing(Store(server.start())) as store:
+        while writer.poll() is None and not read_state(store).unfinished:
+            time.sleep(0.01)
+    return writer
+
+
 def test_a_kill_at_any_moment_leaves_all_or_nothing(loaded, server, tmp_path):
     files = write_literature(tmp_path, *literature(1, concepts=200, documents=3000), "big")
     commands = {1: ["load", *files, "--name", "big"], 2: ["undo", "big"]}
     states, seconds = {}, {}
     for batches, command in commands.items():
-        states[batches], start = seen(), time.monotonic()
-        run(*command)
+        states[batches], writer, start = seen(), writing(command, server), time.monotonic()
+        assert writer.communicate() and writer.returncode == 0
         seconds[batches] = time.monotonic() - start
-    rng, batches, outcomes = random.Random(0), 1, []
+    rng, batches, outcomes = random.Random(1), 1, Counter()
     for turn in range(ROUNDS):
-        writer = subprocess.Popen(
-            [*COMMAND, *commands[batches]],
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        time.sleep(seconds[batches] * rng.uniform(0.4, 1.3))
-        victim = server.process() if turn % 4 == 3 else writer
+        writer, start = writing(commands[batches], server), time.monotonic()
+        with suppress(subprocess.TimeoutExpired):
+            writer.wait(seconds[batches] * rng.uniform(0, 1.1))
+            seconds[batches] = time.monotonic() - start  # a warm server is faster
+        victim = server.process() if turn % 4 == 2 else writer
         victim.kill()
         while victim is not writer and server.process() == victim:  # a kill takes a moment
             time.sleep(0.01)
         assert "Traceback" not in writer.communicate()[1]
         now = seen()
         assert now == states[now[0]]
-        outcomes.append((commands[batches][0], now[0] != batches))
+        ending = "cut short" if writer.returncode else "finished"
+        outcomes[commands[batches][0], "client" if victim is writer else "server", ending] += 1
         batches = now[0]
-    print({outcome: outcomes.count(outcome) for outcome in set(outcomes)})
+    print(outcomes)
+    assert any(ending == "cut short" for *_, ending in outcomes)
 
 
 def test_no_room_for_a_file_loads_nothing(loaded, tmp_path):
