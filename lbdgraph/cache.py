@@ -5,6 +5,7 @@ import hashlib
 import json
 import shutil
 import tempfile
+import weakref
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,6 +23,15 @@ class Cache:
         """Without a folder, it holds its records in memory only."""
         self.folder = folder
         self._open: dict[str, Any] = {}
+
+    def aside(self) -> Cache:
+        """An empty one, deleted once unused, for passing records that may not fit in memory."""
+        if self.folder is None:
+            return Cache()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        cache = Cache(folder := Path(tempfile.mkdtemp(dir=self.folder)))
+        weakref.finalize(cache, shutil.rmtree, folder, ignore_errors=True)
+        return cache
 
     def get[T](self, kind: type[T], key: object, build: Callable[[], T]) -> T:
         """The dataclass stored under `key`. Of several processes that want it, one builds it."""

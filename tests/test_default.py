@@ -1,5 +1,6 @@
 """The default ranker: its inputs, what it learns, when it stands down, and how sure it is."""
 
+import gc
 import math
 import random
 from dataclasses import replace
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 import torch
 
-from lbdgraph.discovery.periods import inputs_of
+from lbdgraph.discovery.periods import inputs_of, periods_of
 from lbdgraph.discovery.registry import make_scorer
 from lbdgraph.discovery.study import ModelSettings
 from lbdgraph.evaluation.experiment import Experiment, run
@@ -18,6 +19,7 @@ from lbdgraph.rankers import attention
 from lbdgraph.rankers.inputs import SIMPLE
 from lbdgraph.scorers.future import Future
 from lbdgraph.scorers.topology import two_hop_candidates
+from lbdgraph.snapshot.snapshot import Snapshot
 
 from support import ids_of, literature, study_of, write_literature, write_table
 
@@ -75,6 +77,21 @@ def test_one_network_trains_in_torch_and_answers_in_numpy(study):
     )
     shared = [len(study.snapshot.intermediates(7, c)) for c in candidates]
     assert told.counts.tolist() == np.minimum(shared, 6).tolist()
+
+
+def test_no_past_snapshot_waits_for_the_garbage_collector(study):
+    def snapshots():
+        return sum(type(thing) is Snapshot for thing in gc.get_objects())
+
+    periods_of(study, [], [])  # compiling a kernel makes garbage of its own
+    gc.collect()
+    gc.disable()
+    try:
+        before = snapshots()
+        assert len(periods_of(study, [], [])[0]) > 2
+        assert snapshots() == before
+    finally:
+        gc.enable()
 
 
 def test_it_learns_which_predicates_lead_to_links(tmp_path):

@@ -56,8 +56,9 @@ class Steps:
         reached: dict[Pattern, Scores] = {(): start}
 
         def along(pattern: Pattern) -> Scores:
-            if pattern not in reached:
-                reached[pattern] = _advance(*self._arrays, along(pattern[:-1]), pattern[-1]) * inner
+            for length in range(1, len(pattern) + 1):
+                if (part := pattern[:length]) not in reached:
+                    reached[part] = _advance(*self._arrays, reached[part[:-1]], part[-1]) * inner
             return reached[pattern]
 
         for row, pattern in enumerate(patterns):

@@ -94,7 +94,6 @@ def learn(study: Study, device: str) -> Ranker:
 
 
 def _calibrated(ranker: Ranker, weights: dict[str, Vectors], period: Period) -> Ranker:
-
     def scored(lesson: OpenLesson, pace: float) -> np.ndarray:
         if not ranker.is_used:
             return lesson.simple[:, SIMPLE.index(ranker.rival)]

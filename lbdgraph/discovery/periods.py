@@ -1,18 +1,17 @@
 """A graph's own past, as lessons for the default ranker."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
 import numpy as np
 
 from lbdgraph.arrays import Indices, threaded
-from lbdgraph.cache import Cache
 from lbdgraph.discovery.study import Study
 from lbdgraph.rankers.inputs import Inputs
 from lbdgraph.rankers.lessons import ClosedLesson, OpenLesson, closed_lesson, open_lesson
 from lbdgraph.rankers.traits import METRICS, Traits
-from lbdgraph.scorers.future import Future, Query
+from lbdgraph.scorers.future import Future
 from lbdgraph.scorers.metrics import link_weights
 from lbdgraph.snapshot.evidence import UNDATED
 from lbdgraph.snapshot.predications import Predications
@@ -99,45 +98,47 @@ def _with_random_years(study: Study) -> Study:
     years[counted & cited] = np.random.default_rng(0).choice(
         3, int((counted & cited).sum()), p=shares
     )
-    return replace(study, evidence=replace(study.evidence, years=years), cache=Cache())
+    return replace(study, evidence=replace(study.evidence, years=years), cache=study.cache.aside())
 
 
 def _periods(
     study: Study, years: list[int], types: list[str], roles: list[str]
 ) -> Iterator[Period]:
-    studies = (
-        replace(study.at(year), cache=Cache(), passable=None).without_generic() for year in years
-    )
-    seed, line = study.settings.ranker.seed, None
-    for earlier, later in pairwise(studies):
-        future = Future.between(earlier.snapshot, later.snapshot)
-        most = int(
-            np.clip(_LINKS_A_SNAPSHOT / (1 + len(earlier.snapshot.neighbours)), 150, MOST_QUERIES)
-        )
-        sources = [query.source for query in islice(future.queries(seed), most)]
-        if len(sources) < FEWEST_QUERIES:
-            continue
-        earlier = earlier.warmed(*line) if line else earlier
-        linked = np.random.default_rng(seed).permutation(np.flatnonzero(earlier.snapshot.degrees))
-        anyone = linked[: most * (later.as_of == years[-1])].tolist()
-        closed = islice(future.closed_queries(study.evidence, seed), most)
-        with study.progress(earlier.job("Studying the graph"), None):
-            period = _period(inputs_of(earlier, types, roles), future, sources, closed, anyone)
-        yield period
-        line = earlier.snapshot.members, earlier.line
+    def at(year: int) -> Study:
+        return replace(study.at(year), cache=study.cache.aside(), passable=None)
+
+    later, line = None, None
+    for start, end in pairwise(years):
+        earlier, later = later or at(start), at(end)  # which frees all that the last one built
+        earlier = (earlier.warmed(*line) if line else earlier).without_generic()
+        if period := _period(earlier, later, types, roles, end == years[-1]):
+            yield period
+            line = earlier.snapshot.members, earlier.line
 
 
 def _period(
-    inputs: Inputs, future: Future, sources: list[int], closed: Iterable[Query], anyone: list[int]
-) -> Period:
+    earlier: Study, later: Study, types: list[str], roles: list[str], is_last: bool
+) -> Period | None:
+    snapshot, seed = earlier.snapshot, earlier.settings.ranker.seed
+    future = Future.between(snapshot, later.snapshot)
+    most = int(np.clip(_LINKS_A_SNAPSHOT / (1 + len(snapshot.neighbours)), 150, MOST_QUERIES))
+    sources = [query.source for query in islice(future.queries(seed), most)]
+    if len(sources) < FEWEST_QUERIES:
+        return None
+    inputs = inputs_of(earlier, types, roles)
+    linked = np.random.default_rng(seed).permutation(np.flatnonzero(snapshot.degrees))
+    anyone = linked[: most * is_last].tolist()
+    closed = islice(future.closed_queries(earlier.evidence, seed), most)
+
     def teach(source: int) -> OpenLesson | None:
         query = future.query(source)  # only now, since all their candidates may not fit
         return open_lesson(inputs, query) if len(query.candidates) else None
 
-    assert future.snapshot.as_of is not None
-    return Period(
-        future.snapshot.as_of,
-        [lesson for lesson in threaded(teach, sources) if lesson and lesson.gold.any()],
-        [closed_lesson(inputs, query) for query in closed],
-        [(lesson, inputs.pace(lesson.source)) for lesson in threaded(teach, anyone) if lesson],
-    )
+    assert earlier.as_of is not None
+    with earlier.progress(earlier.job("Studying the graph"), None):
+        return Period(
+            earlier.as_of,
+            [lesson for lesson in threaded(teach, sources) if lesson and lesson.gold.any()],
+            [closed_lesson(inputs, query) for query in closed],
+            [(lesson, inputs.pace(lesson.source)) for lesson in threaded(teach, anyone) if lesson],
+        )

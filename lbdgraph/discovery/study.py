@@ -95,11 +95,14 @@ class Study:
     def as_of(self) -> int | None:
         return self.scope.as_of
 
-    @cached_property
+    @property  # not cached: one that held itself would keep its arrays until a collection
     def base(self) -> Study:
         """Without filters or steering. It says what is known, and models are trained on it."""
-        if self.scope == self.scope.unfiltered and self.passable is None:
-            return self
+        is_plain = self.scope == self.scope.unfiltered and self.passable is None
+        return self if is_plain else self._unfiltered
+
+    @cached_property
+    def _unfiltered(self) -> Study:
         return replace(self, scope=self.scope.unfiltered, passable=None)
 
     @cached_property
