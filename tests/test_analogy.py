@@ -275,3 +275,4 @@ def test_hetionet(tmp_path):
     assert "in 850,052 distinct" in rows.notes[0]
     assert (rows[0].queries, rows[0].held_out) == (30, 286)
     assert rows[0].found >= 2 * max(row.found for row in rows[1:])
+    assert rows[0].found >= 125 and rows[0].map >= 12

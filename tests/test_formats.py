@@ -105,6 +105,24 @@ def test_semmeddb_saved_with_a_header_and_another_separator(facts, separator, ab
     )
 
 
+@pytest.mark.parametrize("separator", ",\t")
+def test_tables_that_only_resemble_semmeddbs(facts, separator):
+    def saved(*lines):
+        return "".join(separator.join(line.split()) + "\n" for line in lines)
+
+    joined = saved(
+        f"{native.SEMMED_COLUMNS} PYEAR SENTENCE",
+        "1 2 3 TREATS C0000001 a phsu 1 C0000002 b dsyn 1 1999 Yes.",
+    )
+    assert facts(EVIDENCE, joined) == [
+        ("UMLS:C0000001", "TREATS", "UMLS:C0000002", "PMID:3", 1999, "Yes.")
+    ]
+    own, columns = saved("CUI PREFERRED_NAME", "C0000001 Zinc"), ["id=cui", "name=preferred_name"]
+    assert facts("SELECT name, generic FROM concept", own, column=columns) == [("Zinc", None)]
+    with pytest.raises(InputError, match="not recognised"):
+        facts(CONCEPTS, own)
+
+
 @pytest.mark.parametrize(
     ("name", "old", "new"),
     [

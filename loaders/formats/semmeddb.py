@@ -41,17 +41,18 @@ _SHAPES = [
     ),
     ("GENERIC_CONCEPT", "CONCEPT_ID CUI PREFERRED_NAME", r"\d+\tC\d{7}\t[^\t]*"),
 ]
+# A header must have all of these. With fewer, it is a plain table's.
 _HEADERS = {
-    "PREDICATION_ID": "PREDICATION",
-    "ISSN": "CITATIONS",
-    "SENT_START_INDEX": "SENTENCE",
-    "PREFERRED_NAME": "GENERIC_CONCEPT",
+    "PREDICATION": _PREDICATION,
+    "CITATIONS": "PMID ISSN PYEAR",
+    "SENTENCE": f"{_SENTENCE} SENTENCE",
+    "GENERIC_CONCEPT": "CONCEPT_ID CUI PREFERRED_NAME",
 }
 _ID = r"^(C\d{7}|\d+)(\|\d+)*$"
 
 
 def recognises(file: Input, options: Reading) -> bool:
-    return _is_dump(file) or _layout(file) is not None
+    return _is_dump(file) or (not options.column and _layout(file) is not None)
 
 
 def read(file: Input, options: Reading, batch: BatchWriter) -> None:
@@ -85,14 +86,15 @@ def _layout(file: Input) -> tuple[str, list[str], str, int] | None:
     for (above, line), separator in product(enumerate(file.head[:5]), ",\t;"):
         row = line[:50_000].rstrip("\\\n")
         cells = next(csv.reader([row], delimiter=separator, escapechar="\\"), [])
-        # A shape alone says too little, below other rows.
-        for name, columns, shape in [] if "".join(file.head[:above]).strip() else _SHAPES:
+        # A shape alone says too little, unless the file is as NLM wrote it.
+        is_first = separator == "," and not "".join(file.head[:above]).strip()
+        for name, columns, shape in _SHAPES * is_first:
             if len(cells) == len(columns.split()) and re.fullmatch(shape, "\t".join(cells)):
                 return name, columns.split(), separator, above
         names = [cell.strip().upper() for cell in cells]
-        for mark in _HEADERS.keys() & names:
-            if len(set(names)) == len(names) and {"PYEAR", "SENTENCE_ID", "CUI"} & set(names):
-                return _HEADERS[mark], names, separator, above + 1
+        for name, columns in _HEADERS.items():
+            if len(set(names)) == len(names) and set(columns.split()) <= set(names):
+                return name, names, separator, above + 1
     return None
 
 
@@ -123,6 +125,9 @@ def _predications(rows: pa.Table, batch: BatchWriter) -> None:
         OBJECT_CUI=_ID,
     )
     batch.read["predications"] += len(rows)
+    # A query's result may have the years and sentences joined in.
+    if "PYEAR" in rows.column_names:
+        _citations(rows.filter(pc.fill_null(pc.not_equal(rows["PYEAR"], ""), False)), batch)
     if not len(rows):
         return
     for end in ("SUBJECT", "OBJECT"):
@@ -148,6 +153,7 @@ def _predications(rows: pa.Table, batch: BatchWriter) -> None:
         object=rows["OBJECT_CUI"],
         document=_prefixed("PMID:", rows["PMID"]),
         sentence_id=rows["SENTENCE_ID"],
+        sentence=_tidied(rows["SENTENCE"]) if "SENTENCE" in rows.column_names else None,
     )
 
 
@@ -175,11 +181,16 @@ def _citations(rows: pa.Table, batch: BatchWriter) -> None:
     batch.add("documents", document=_prefixed("PMID:", rows["PMID"]), year=rows["PYEAR"])
 
 
+def _tidied(texts: pa.Array) -> pa.Array:
+    texts = pc.utf8_trim_whitespace(pc.replace_substring_regex(texts, r"\s{2,}|\t", " "))
+    return pc.if_else(pc.equal(texts, ""), None, texts)
+
+
 def _sentences(rows: pa.Table, batch: BatchWriter) -> None:
     rows = _matching(rows, batch, PMID=r"^[1-9]\d*$", SENTENCE=r"\S")
     batch.read["sentences"] += len(rows)
     documents = _prefixed("PMID:", rows["PMID"])
-    texts = pc.utf8_trim_whitespace(pc.replace_substring_regex(rows["SENTENCE"], r"\s{2,}|\t", " "))
+    texts = _tidied(rows["SENTENCE"])
     batch.add("sentences", document=documents, sentence_id=rows["SENTENCE_ID"], sentence=texts)
     titles = pc.and_(pc.equal(rows["TYPE"], "ti"), pc.equal(rows["NUMBER"], "1"))
     batch.add("documents", document=documents.filter(titles), title=texts.filter(titles))
