@@ -6,7 +6,7 @@ import sys
 from timing import DATA
 
 # Each graph's years. The first is the headline's.
-GRAPHS = {"biogrid": (2014, 2012, 2016), "gene2pubmed": (2016, 2014)}
+GRAPHS = {"biogrid": (2014, 2012), "gene2pubmed": (2016, 2014)}
 FORMULAS = ["lion", "l3", "degree", "common-neighbours", "neighbour-jaccard"]
 
 
