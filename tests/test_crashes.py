@@ -44,11 +44,14 @@ def test_a_kill_at_any_moment_leaves_all_or_nothing(loaded, server, tmp_path):
         seconds[batches] = time.monotonic() - start
     rng, batches, outcomes = random.Random(1), 1, Counter()
     for turn in range(ROUNDS):
+        if batches != 1 + turn % 2:  # loads and undos take turns, whatever became of the last
+            run(*commands[batches])
+            batches = 1 + turn % 2
         writer, start = writing(commands[batches], server), time.monotonic()
         with suppress(subprocess.TimeoutExpired):
             writer.wait(seconds[batches] * rng.uniform(0, 1.1))
             seconds[batches] = time.monotonic() - start  # a warm server is faster
-        victim = server.process() if turn % 4 == 2 else writer
+        victim = server.process() if turn % 3 == 2 else writer
         victim.kill()
         while victim is not writer and server.process() == victim:  # a kill takes a moment
             time.sleep(0.01)
