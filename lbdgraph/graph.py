@@ -87,7 +87,6 @@ class Graph:
         **options: Unpack[keywords.Load],
     ) -> Loaded:
         """Load files, folders or a `pubmed` query as one batch: all of it, or none."""
-
         reading, fetching = split(options, Reading, Fetching)
         loaded = load(
             self._session, [Path(file) for file in files], name, reading, fetching, dry_run
@@ -107,17 +106,14 @@ class Graph:
 
     def backup(self, file: File) -> list[Batch]:
         """Save every batch and the models' settings in a new zip file."""
-
         return back_up(self._session, Path(file))
 
     def restore(self, file: File) -> list[Batch]:
         """Fill this graph, which must be empty, from a backup."""
-
         return restore(self._session, Path(file))
 
     def export(self, folder: File) -> dict[str, int]:
         """Write CSV tables that `load` reads back. Returns the rows in each."""
-
         return export(self._session, Path(folder))
 
     def undo(self, name: str) -> Batch:
@@ -229,7 +225,6 @@ class Graph:
 
     def evaluate(self, **options: Unpack[keywords.Evaluate]) -> Rows[Any]:
         """Judge scorers by the links that came after `as_of`, or by a `relation` held out."""
-
         experiment = Experiment.of(options)
         return run(self._study(self._session.state(), experiment.scope), experiment)
 

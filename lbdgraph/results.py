@@ -24,12 +24,10 @@ class Rows[T](list[T]):
         return [asdict(row) for row in self]  # type: ignore[call-overload]
 
     def to_frame(self) -> pd.DataFrame:
-
         return pd.json_normalize(self.to_dicts())
 
     def _repr_html_(self) -> str:
         """For notebooks."""
-
         frame = pd.DataFrame(map(flat, self.to_dicts())).replace("", None).dropna(axis=1, how="all")
         cells = frame.map(lambda cell: shorten(cell, 120) if isinstance(cell, str) else cell)
         notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)

@@ -47,7 +47,6 @@ class Session:
         return isinstance(self.where, Login) or self.where.exists()
 
     def writing(self) -> AbstractContextManager[Ingest]:
-
         local = self.where if isinstance(self.where, LocalServer) else None
         return ingesting(self.store, self._cache_folder, self.progress, local)
 
@@ -86,7 +85,6 @@ class Session:
 
     def claims(self, state: State) -> list[tuple[str, Path]]:
         """Each finished batch's name, and the folder of its claims."""
-
         return claim_folders(self.store, state.batches, self._cache_folder) if state.batches else []
 
     def require(self, state: State) -> None:
@@ -103,7 +101,6 @@ class Session:
         self.require(state)
 
         def build() -> Evidence:
-
             with self.progress("Syncing from Neo4j", None):
                 return sync(self.store, state.batches, self._cache_folder)
 

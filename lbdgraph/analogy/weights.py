@@ -123,7 +123,6 @@ def _fit(rankings: list[tuple[Scores, Scores, int]], penalty: float) -> Scores:
     A ranking has the features of its gold and then of a sample of the rest, how many candidates
     each stands for, and the number of gold.
     """
-
     shares = np.sqrt([gold for _, _, gold in rankings])
     shares /= shares.sum()
 

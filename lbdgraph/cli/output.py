@@ -37,7 +37,6 @@ def show(rows: Rows[Any], output: Output, draw: Callable[[Any], None] | None = N
 
 
 def table(rows: list[dict[str, Any]]) -> None:
-
     filled = [
         name for name in _columns(rows) if any(row.get(name) not in (None, "") for row in rows)
     ]

@@ -24,7 +24,6 @@ def demo(
 
     Example: lbdgraph demo
     """
-
     name = graph or context.obj or script.GRAPH
     with opened(context, name) as the_graph:
         rows, state = script.demo(the_graph, top), the_graph.status()

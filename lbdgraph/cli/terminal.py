@@ -24,7 +24,6 @@ def note(text: str) -> None:
 
 @cache
 def _bars() -> Progress:
-
     columns = (
         parts.TextColumn("{task.description}", markup=False),
         parts.BarColumn(),

@@ -112,7 +112,6 @@ def _describe(concept: Concept) -> str:
 
 
 def _suggestions(evidence: Evidence, text: str) -> list[str]:
-
     close = process.extract(
         text.lower(),
         evidence.names["key"].to_pylist(),

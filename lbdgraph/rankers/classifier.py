@@ -23,7 +23,6 @@ def score(weights: Weights, vectors: Vectors, nodes: Indices, how: str) -> Score
 def train(
     vectors: Vectors, positive: Indices, negative: Indices, how: str, trainer: Trainer
 ) -> dict[str, Vectors]:
-
     examples = np.vstack([positive, negative]).astype(np.int64)
     table, nodes = trainer.tensor(vectors), trainer.tensor(examples)
     labels = trainer.tensor(np.arange(len(examples)) < len(positive)).float()

@@ -47,7 +47,6 @@ def train(
 
     A `relative` error is divided by its rating, or the few high ratings get all the attention.
     """
-
     table, wanted, counts = (
         trainer.tensor(vectors),
         trainer.tensor(ratings).float(),

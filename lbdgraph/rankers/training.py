@@ -25,7 +25,6 @@ class Trainer:
     judge: Judge | None = None  # by default, the loss on examples that are set aside
 
     def tensor(self, array: Array) -> Array:
-
         device = self.device
         if device == "auto":
             device = "cuda" if torch.cuda.is_available() else "cpu"
@@ -45,7 +44,6 @@ class Trainer:
         self, start: Weights, examples: int, loss: Callable[[Weights, Offsets], Array]
     ) -> dict[str, Vectors]:
         """The weights of the best epoch. `loss` is the mean over the examples that it is given."""
-
         schedule, random = self.schedule, np.random.default_rng(self.schedule.seed)
         weights = {
             name: self.tensor(value.copy()).requires_grad_() for name, value in start.items()

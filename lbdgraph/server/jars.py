@@ -64,7 +64,6 @@ def with_page(jar: Path, name: str, page: str) -> Path:
 
 
 def _download(jar: Jar, folder: Path, repository: str | None) -> None:
-
     group, name, version, *classifier = jar.coordinates.split(":")
     # jgo writes straight to the final name, so it gets a folder of its own.
     with tempfile.TemporaryDirectory(dir=folder) as scratch:

@@ -182,7 +182,6 @@ class LocalServer:
         self, home: Path, private: list[str], *public: str, apart: bool = True
     ) -> subprocess.Popen[bytes]:
         """Other users can read a command line, so `private` travels in an argument file."""
-
         words = [*java_flags(), "-cp", os.pathsep.join(map(str, self._class_path())), *private]
         arguments = home / "java.args"
         _write_private(arguments, "\n".join(json.dumps(word, ensure_ascii=False) for word in words))
