@@ -23,8 +23,7 @@ def compare(name, study):
     scorer = make_scorer(study, "default")
     later = study.at(study.as_of + np.diff(scorer.ranker.years)[-1].item())
     future, shares, linked = Future.between(study.snapshot, later.snapshot), [], []
-    sources = np.random.default_rng(0).permutation(np.flatnonzero(study.snapshot.degrees))
-    for query in map(future.query, sources[:SOURCES].tolist()):
+    for query in map(future.query, future.anyone(0)[:SOURCES]):
         if len(query.candidates):
             shares.append(scorer.back_tested(scorer.targets(query.source, query.candidates).scores))
             linked.append(np.isin(np.arange(len(query.candidates)), query.gold))

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import torch
 
-from lbdgraph.discovery.periods import inputs_of, periods_of
+from lbdgraph.discovery.periods import inputs_of, past_of
 from lbdgraph.discovery.registry import make_scorer
 from lbdgraph.discovery.study import ModelSettings
 from lbdgraph.evaluation.experiment import Experiment, run
@@ -83,12 +83,12 @@ def test_no_past_snapshot_waits_for_the_garbage_collector(study):
     def snapshots():
         return sum(type(thing) is Snapshot for thing in gc.get_objects())
 
-    periods_of(study, [], [])  # compiling a kernel makes garbage of its own
+    past_of(study, [], [])  # compiling a kernel makes garbage of its own
     gc.collect()
     gc.disable()
     try:
         before = snapshots()
-        assert len(periods_of(study, [], [])[0]) > 2
+        assert len(past_of(study, [], []).periods) > 2
         assert snapshots() == before
     finally:
         gc.enable()

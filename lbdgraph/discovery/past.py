@@ -6,7 +6,7 @@ import numpy as np
 lazy from scipy.optimize import isotonic_regression
 
 from lbdgraph.arrays import Vectors
-from lbdgraph.discovery.periods import Period, periods_of, roles_of
+from lbdgraph.discovery.periods import Period, past_of, roles_of
 from lbdgraph.discovery.study import Study
 from lbdgraph.rankers import attention, listwise
 from lbdgraph.rankers.inputs import SIMPLE
@@ -39,7 +39,8 @@ class Ranker:
 def learn(study: Study, device: str) -> Ranker:
     types, roles = study.first_types[0], roles_of(study.snapshot)
     untaught = Ranker({}, types, roles, study.embedding.digest, study.graph_version, [])
-    periods, years = periods_of(study, types, roles)
+    past = past_of(study, types, roles)
+    periods, years = past.periods, past.years
     if len(periods) < 2:
         return untaught
 
@@ -50,7 +51,7 @@ def learn(study: Study, device: str) -> Ranker:
 
     def trained(start: dict[str, Vectors], some: list[Period]) -> dict[str, Vectors]:
         lessons, closed = (
-            [one for p in some for one in p.lessons],
+            [one for p in some for one in p.lessons] + past.hidden,
             [one for p in some for one in p.closed],
         )
         epochs = min(max(2, 6000 // len(lessons)), 10)

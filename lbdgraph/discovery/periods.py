@@ -7,9 +7,10 @@ from itertools import islice, pairwise
 import numpy as np
 
 from lbdgraph.arrays import Indices, threaded
+from lbdgraph.discovery import hiding
 from lbdgraph.discovery.study import Study
 from lbdgraph.rankers.inputs import Inputs
-from lbdgraph.rankers.lessons import ClosedLesson, OpenLesson, closed_lesson, open_lesson
+from lbdgraph.rankers.lessons import SCREEN, ClosedLesson, OpenLesson, closed_lesson, open_lesson
 from lbdgraph.rankers.traits import METRICS, Traits
 from lbdgraph.scorers.future import Future
 from lbdgraph.scorers.metrics import link_weights
@@ -19,9 +20,9 @@ from lbdgraph.snapshot.snapshot import Snapshot
 
 # A snapshot is taken where each of these shares of the links had formed.
 SHARES = (0.3, 0.45, 0.6, 0.75, 0.9)
-HIDDEN_SHARE = 0.15  # of the documents, in each of two rounds, where there are no years to go by
 FEWEST_QUERIES, MOST_QUERIES = 40, 2500  # of a snapshot; the most is less for a large one
 _LINKS_A_SNAPSHOT = 4e9  # read, over all its queries
+_SCREENED_SHARE = 0.2  # of the links, from which a graph is one of screens
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,13 +35,23 @@ class Period:
     anyone: list[tuple[OpenLesson, float]]  # sources at random, gaining or not, each with its pace
 
 
-def periods_of(study: Study, types: list[str], roles: list[str]) -> tuple[list[Period], list[int]]:
-    """With the years that bound them; or, with none, periods made by hiding documents."""
+@dataclass(frozen=True, eq=False)
+class Past:
+    periods: list[Period]
+    years: list[int]  # that bound them; none if they were made by hiding documents
+    hidden: list[OpenLesson]  # more from the last period's snapshot, in a graph of screens
+
+
+def past_of(study: Study, types: list[str], roles: list[str]) -> Past:
     years = _years(study)
     periods = list(_periods(study, years, types, roles))
     if len(periods) > 1:
-        return periods, [period.year for period in periods] + years[-1:]
-    return list(_periods(_with_random_years(study), [0, 1, 2], types, roles)), []
+        years = [period.year for period in periods] + years[-1:]
+    else:
+        study, years = hiding.with_random_years(study), []
+        periods = list(_periods(study, [0, 1, 2], types, roles))
+    hidden = _hidden(_passing(study, periods[-1].year), types, roles) if len(periods) > 1 else []
+    return Past(periods, years, list(hidden))
 
 
 def inputs_of(study: Study, types: list[str], roles: list[str]) -> Inputs:
@@ -89,27 +100,18 @@ def _years(study: Study) -> list[int]:
     return [*years, last]
 
 
-def _with_random_years(study: Study) -> Study:
-    """Years 0 to 2, dealt to the documents that count, so that to hide some is to go back."""
-    counted, shares = study.counting.documents, [1 - 2 * HIDDEN_SHARE, HIDDEN_SHARE, HIDDEN_SHARE]
-    cited = np.zeros(len(counted), bool)
-    cited[study.evidence.predications[3]] = cited[study.evidence.mentions[1]] = True
-    years = np.full(len(counted), UNDATED, np.int16)
-    years[counted & cited] = np.random.default_rng(0).choice(
-        3, int((counted & cited).sum()), p=shares
-    )
-    return replace(study, evidence=replace(study.evidence, years=years), cache=study.cache.aside())
+def _passing(study: Study, year: int) -> Study:
+    """The study as of a year, with a cache that lasts no longer than it does."""
+    return replace(study.at(year), cache=study.cache.aside(), passable=None)
 
 
 def _periods(
     study: Study, years: list[int], types: list[str], roles: list[str]
 ) -> Iterator[Period]:
-    def at(year: int) -> Study:
-        return replace(study.at(year), cache=study.cache.aside(), passable=None)
-
     later, line = None, None
     for start, end in pairwise(years):
-        earlier, later = later or at(start), at(end)  # which frees all that the last one built
+        # This frees all that the last one built.
+        earlier, later = later or _passing(study, start), _passing(study, end)
         earlier = (earlier.warmed(*line) if line else earlier).without_generic()
         if period := _period(earlier, later, types, roles, end == years[-1]):
             yield period
@@ -119,26 +121,50 @@ def _periods(
 def _period(
     earlier: Study, later: Study, types: list[str], roles: list[str], is_last: bool
 ) -> Period | None:
-    snapshot, seed = earlier.snapshot, earlier.settings.ranker.seed
-    future = Future.between(snapshot, later.snapshot)
-    most = int(np.clip(_LINKS_A_SNAPSHOT / (1 + len(snapshot.neighbours)), 150, MOST_QUERIES))
+    seed, most = earlier.settings.ranker.seed, _most_queries(earlier.snapshot)
+    future = Future.between(earlier.snapshot, later.snapshot)
     sources = [query.source for query in islice(future.queries(seed), most)]
     if len(sources) < FEWEST_QUERIES:
         return None
     inputs = inputs_of(earlier, types, roles)
-    linked = np.random.default_rng(seed).permutation(np.flatnonzero(snapshot.degrees))
-    anyone = linked[: most * is_last].tolist()
+    anyone = future.anyone(seed)[: most * is_last]
     closed = islice(future.closed_queries(earlier.evidence, seed), most)
-
-    def teach(source: int) -> OpenLesson | None:
-        query = future.query(source)  # only now, since all their candidates may not fit
-        return open_lesson(inputs, query) if len(query.candidates) else None
-
     assert earlier.as_of is not None
     with earlier.progress(earlier.job("Studying the graph"), None):
         return Period(
             earlier.as_of,
-            [lesson for lesson in threaded(teach, sources) if lesson and lesson.gold.any()],
+            [lesson for lesson in _lessons(inputs, future, sources) if lesson.gold.any()],
             [closed_lesson(inputs, query) for query in closed],
-            [(lesson, inputs.pace(lesson.source)) for lesson in threaded(teach, anyone) if lesson],
+            [(lesson, inputs.pace(lesson.source)) for lesson in _lessons(inputs, future, anyone)],
         )
+
+
+def _hidden(study: Study, types: list[str], roles: list[str]) -> Iterator[OpenLesson]:
+    """Where a screen or two make a year's links, the years teach only those screens' habits.
+
+    So each document is also hidden once, and sought from all the rest.
+    """
+    if np.mean(study.snapshot.closeness < 1 / SCREEN) < _SCREENED_SHARE:
+        return
+    seed, most = study.settings.ranker.seed, _most_queries(study.snapshot) // 2
+    for fold, later in hiding.folds(study):
+        earlier = fold.without_generic()
+        future = Future.between(earlier.snapshot, later.snapshot)
+        if sources := [query.source for query in islice(future.queries(seed), most)]:
+            inputs = inputs_of(earlier, types, roles)
+            with earlier.progress("Studying the graph with some documents hidden", None):
+                yield from (one for one in _lessons(inputs, future, sources) if one.gold.any())
+
+
+def _most_queries(snapshot: Snapshot) -> int:
+    return int(np.clip(_LINKS_A_SNAPSHOT / (1 + len(snapshot.neighbours)), 150, MOST_QUERIES))
+
+
+def _lessons(inputs: Inputs, future: Future, sources: list[int]) -> list[OpenLesson]:
+    def teach(source: int) -> OpenLesson | None:
+        query = future.query(source)  # only now, since all their candidates may not fit
+        if not len(query.candidates):
+            return None
+        return open_lesson(inputs, query, future.closeness_of(query))
+
+    return [lesson for lesson in threaded(teach, sources) if lesson]

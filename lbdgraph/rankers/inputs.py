@@ -21,6 +21,7 @@ SIMPLE = [
     "common-neighbours",
     *(f"{metric}, {way}" for metric in METRICS for way in ("min, sum", "avg, sum", "min, max")),
     *(f"{mark} shared documents" for mark in MARK_NAMES),
+    *(f"through documents{then}" for then in ("", ", then documents", ", then a link")),
     "l3",
     "neighbour-jaccard",
     "degree",

@@ -17,9 +17,12 @@ _SCOUTS = [
         "counted walks of 3",
         "fresh close walks of 2",
         "close walks of 3",
+        "through documents, then documents",
+        "l3",
     )
 ]
 _KEPT_BEST, _KEPT_ANY, _MOST_GOLD, _MOST_INTERMEDIATES = 12, 20, 100, 100
+SCREEN = 100  # a document with more concepts is one
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,7 @@ class OpenLesson:
     simple: Vectors
     gold: Mask
     stands_for: Vectors  # one over the chance that each had to be kept
+    worth: Vectors  # of gold in training: less from a screen, whose links all teach much the same
 
     def precision(self, scores: np.ndarray) -> Scores:
         """Average precision, as the sample estimates it: (..., candidates) -> (...)."""
@@ -44,7 +48,8 @@ class ClosedLesson:
     sizes: Vectors  # the logarithm of each intermediate's documents
 
 
-def open_lesson(inputs: Inputs, query: Query) -> OpenLesson:
+def open_lesson(inputs: Inputs, query: Query, closeness: Vectors) -> OpenLesson:
+    """`closeness` is that of each gold link, once it has formed."""
     simple, size = inputs.simple(query.source, query.candidates), len(query.candidates)
     places = np.empty((size, len(_SCOUTS)))
     np.put_along_axis(
@@ -58,12 +63,15 @@ def open_lesson(inputs: Inputs, query: Query) -> OpenLesson:
     candidates = inputs.candidates(
         query.source, query.candidates[kept], simple[kept], simple.max(axis=0)
     )
+    worth = np.zeros(size, np.float32)
+    worth[query.gold] = np.sqrt(np.minimum(1, SCREEN * closeness))
     return OpenLesson(
         query.source,
         candidates,
         simple[kept],
         np.isin(kept, query.gold),
         (1 / chances[kept]).astype(np.float32),
+        worth[kept],
     )
 
 

@@ -52,16 +52,17 @@ def train(
         )
         stands_for = grid([one.stands_for for one in some], sizes)
         gold = grid([one.gold for one in some], sizes) * stands_for
-        softmax = _softmax_loss(scores + stands_for.clamp(min=1).log(), scores, gold)
+        worth = grid([one.worth for one in some], sizes)
+        softmax = _softmax_loss(scores + stands_for.clamp(min=1).log(), scores, gold, worth)
         # Precision at some of the gold, with a sigmoid for "ranks above". Its root flattens it.
         picked = [random.permutation(np.flatnonzero(one.gold))[:_GOLD_A_QUERY] for one in some]
         counts = np.array([len(places) for places in picked])
-        query = np.repeat(np.arange(len(some)), counts)
-        above = (scores[query] - scores[query, np.concatenate(picked)][:, None]).sigmoid()
+        query, place = np.repeat(np.arange(len(some)), counts), np.concatenate(picked)
+        above = (scores[query] - scores[query, place][:, None]).sigmoid()
         precision = ((above * gold[query]).sum(1) + 0.5) / (
             (above * stands_for[query]).sum(1) + 0.5
         )
-        shares = trainer.tensor(1 / counts[query] / len(some)).float()
+        shares = trainer.tensor(1 / counts[query] / len(some)).float() * worth[query, place]
         return _SOFTMAX_WEIGHT * softmax - (2 * precision.sqrt() * shares).sum()
 
     def closed_loss(weights: Weights, some: list[ClosedLesson]) -> Array:
@@ -83,5 +84,6 @@ def train(
     return trainer.fit(start, len(lessons), loss)
 
 
-def _softmax_loss(everyone: Array, scores: Array, gold: Array) -> Array:
-    return (everyone.logsumexp(1) - (scores * gold).sum(1) / gold.sum(1)).mean()
+def _softmax_loss(everyone: Array, scores: Array, gold: Array, worth: Array = 1) -> Array:
+    surprise = everyone.logsumexp(1, keepdim=True) - scores
+    return ((surprise * gold * worth).sum(1) / gold.sum(1)).mean()

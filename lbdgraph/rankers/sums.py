@@ -10,11 +10,12 @@ from lbdgraph.snapshot.snapshot import Snapshot
 
 LENGTHS = (2, 3, 4)
 _WIDTH, _METRICS, _LLR = len(CHANNELS), len(METRICS), METRICS.index("llr")
+_COUNTED = list(CHANNELS).index("counted")
 assert _WIDTH == 8  # as `add_product` takes them
 
 
 def around(snapshot: Snapshot, traits: Traits, source: int, candidates: Indices) -> Vectors:
-    """For each candidate: walks of each length by channel, path scores, and shared documents."""
+    """For each candidate: walks of each length by channel, path scores, and ties by documents."""
     links, departures = (snapshot.offsets, snapshot.neighbours), snapshot.departures(source)
     reached = np.zeros((len(snapshot), _WIDTH), np.float32)
     reached[snapshot.neighbours[departures]] = traits.channels[departures]
@@ -32,7 +33,8 @@ def around(snapshot: Snapshot, traits: Traits, source: int, candidates: Indices)
         documents,
         len(snapshot),
     )
-    return np.hstack([*columns, shared[candidates]])
+    through = _through_documents(snapshot, traits, source, candidates)
+    return np.column_stack([*columns, shared[candidates], *through])
 
 
 def strongest_paths(
@@ -52,6 +54,55 @@ def strongest_paths(
         seconds,
     )
     return firsts, seconds
+
+
+def _through_documents(
+    snapshot: Snapshot, traits: Traits, source: int, candidates: Indices
+) -> list[Vectors]:
+    """Walks that first go to all that a document names: then no further, the same again, or a link.
+
+    Proteins that turn up in the same screens tend to turn up together in the next.
+    """
+
+    def step(here: Vectors) -> Vectors:
+        held = snapshot.held_offsets, snapshot.held
+        named = traits.document_offsets, traits.document_concepts
+        return _document_step(*held, *named, here * traits.scales) * traits.scales
+
+    first = step((np.arange(len(snapshot)) == source).astype(np.float32))
+    direct = first[candidates]
+    first[source] = first[snapshot.barred] = 0
+    linked = _lane_step(snapshot.offsets, snapshot.neighbours, traits.channels, _COUNTED, first)
+    return [direct, step(first)[candidates], linked[candidates]]
+
+
+@fast_kernel
+def _document_step(
+    held_offsets: Offsets, held: Indices, offsets: Offsets, concepts: Indices, here: Vectors
+) -> Vectors:
+    """Each document deals out equally what its concepts give it, unless it has just one."""
+    given, there = np.zeros(len(offsets) - 1, np.float32), np.zeros_like(here)
+    for concept in np.flatnonzero(here):
+        for at in range(held_offsets[concept], held_offsets[concept + 1]):
+            given[np.uint32(held[at])] += here[concept]
+    for document in np.flatnonzero(given):
+        start, end = offsets[document], offsets[document + 1]
+        if end - start > 1:
+            share = given[document] / np.float32(end - start)
+            for at in range(start, end):
+                there[np.uint32(concepts[at])] += share
+    return there
+
+
+@fast_kernel
+def _lane_step(
+    offsets: Offsets, neighbours: Indices, channels: Vectors, channel: int, here: Vectors
+) -> Vectors:
+    there = np.zeros_like(here)
+    for concept in np.flatnonzero(here):
+        for slot in range(offsets[concept], offsets[concept + 1]):
+            there[np.uint32(neighbours[slot])] += here[concept] * channels[slot, channel]
+    return there
 
 
 @fast_kernel

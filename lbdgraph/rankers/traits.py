@@ -42,7 +42,8 @@ class Traits:
     roles: Indices  # of its most stated predication, or NONE
     reverse: Offsets
     concepts: Vectors  # (concepts, CONCEPT_TRAITS) logarithms
-    # The concepts of each document, and its marks. A crowded one has none here.
+    scales: Vectors  # (concepts,) one over the root of the documents that it shares with any other
+    # The concepts of each document, and its marks: none for a crowded one.
     document_offsets: Offsets
     document_concepts: Indices
     document_marks: Vectors
@@ -81,7 +82,7 @@ class Traits:
         ):
             counts.append(1 + np.bincount(holders, counted, size))
 
-        small = sizes[snapshot.held] <= CROWD
+        shared = np.bincount(holders, sizes[snapshot.held] > 1, size)
         return cls(
             channels,
             np.stack([jaccard, llr, npmi], axis=1, dtype=np.float32).clip(min=0),
@@ -90,9 +91,10 @@ class Traits:
             _main_roles(snapshot),
             snapshot.reverse,
             np.log(np.stack(counts, axis=1), dtype=np.float32),
-            offsets_of(snapshot.held[small], len(sizes)),
-            holders[small][order_by(snapshot.held[small])],
-            document_marks(sizes, years),
+            np.maximum(shared, 1).astype(np.float32) ** -0.5,
+            offsets_of(snapshot.held, len(sizes)),
+            holders[order_by(snapshot.held)],
+            document_marks(sizes, years) * (sizes <= CROWD)[:, None],
         )
 
 

@@ -10,6 +10,7 @@ from lbdgraph.arrays import (
     NONE,
     Indices,
     Offsets,
+    Vectors,
     Years,
     distinct,
     offsets_of,
@@ -38,7 +39,9 @@ class Future:
     snapshot: Snapshot
     offsets: Offsets
     gained: Indices
-    years: Years  # in step with `gained`
+    # In step with `gained`:
+    years: Years
+    closeness: Vectors
 
     @classmethod
     def between(cls, earlier: Snapshot, later: Snapshot, half: str | None = None) -> Future:
@@ -50,13 +53,24 @@ class Future:
         if half:  # by a bit of the ids' hashes, so that a link stays in its half whatever is loaded
             kept &= (later.keys[ones] + later.keys[others]) >> np.uint64(63) == HALVES.index(half)
         offsets = offsets_of(number[ones[kept]], len(earlier))
-        return cls(earlier, offsets, number[others[kept]], later.first_years[new[kept]])
+        gained, new = number[others[kept]], new[kept]
+        return cls(earlier, offsets, gained, later.first_years[new], later.closeness[new])
 
     def query(self, source: int) -> Query:
         candidates = two_hop_candidates(self.snapshot, source)
         gained = np.zeros(len(self.snapshot), bool)
         gained[self.gained[self.offsets[source] : self.offsets[source + 1]]] = True
         return Query(source, candidates, np.flatnonzero(gained[candidates]))
+
+    def closeness_of(self, query: Query) -> Vectors:
+        """In step with its gold."""
+        own = slice(*self.offsets[query.source : query.source + 2])
+        return self.closeness[own][np.searchsorted(self.gained[own], query.candidates[query.gold])]
+
+    def anyone(self, seed: int) -> list[int]:
+        """The concepts that have a link, whether they gain one or not, in a random order."""
+        linked = np.flatnonzero(self.snapshot.degrees)
+        return np.random.default_rng(seed).permutation(linked).tolist()
 
     def queries(self, seed: int) -> Iterator[Query]:
         """Those of the concepts that gain a link to one of their candidates, in a random order."""

@@ -65,6 +65,11 @@ class Snapshot:
         """(2 * links,) the concept in whose row each neighbour stands."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.degrees)
 
+    @property
+    def closeness(self) -> Vectors:
+        """(2 * links,) 1 for each document of just two concepts, and far less for a screen."""
+        return self.marks[:, MARK_NAMES.index("close")]
+
     def row(self, concept: int) -> slice:
         return slice(self.offsets[concept], self.offsets[concept + 1])
 
