@@ -8,7 +8,6 @@ from functools import cache
 
 lazy from rich import progress as parts
 lazy from rich.console import Console
-lazy from rich.progress import Progress
 
 from lbdgraph.progress import Advance, ignore
 
@@ -23,7 +22,7 @@ def note(text: str) -> None:
 
 
 @cache
-def _bars() -> Progress:
+def _bars() -> parts.Progress:
     columns = (
         parts.TextColumn("{task.description}", markup=False),
         parts.BarColumn(),

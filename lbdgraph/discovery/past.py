@@ -54,7 +54,8 @@ def learn(study: Study, device: str) -> Ranker:
             [one for p in some for one in p.lessons] + past.hidden,
             [one for p in some for one in p.closed],
         )
-        epochs = min(max(2, 6000 // len(lessons)), 10)
+        fewest = 2 if past.hidden else 4  # screens are soon learnt by heart
+        epochs = min(max(fewest, 6000 // len(lessons)), 10)
         with study.progress(study.job("Training the ranker"), epochs) as advance:
             trainer = Trainer(
                 Schedule(len(lessons), epochs, 32, 3e-3, judged_every=epochs, seed=seed),

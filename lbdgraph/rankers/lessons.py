@@ -1,7 +1,7 @@
 """What a past snapshot can teach: its queries, each with a weighted sample of its candidates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -67,7 +67,7 @@ def open_lesson(inputs: Inputs, query: Query, closeness: Vectors) -> OpenLesson:
     worth[query.gold] = np.sqrt(np.minimum(1, SCREEN * closeness))
     return OpenLesson(
         query.source,
-        candidates,
+        replace(_halved(candidates), paths=_halved(candidates.paths)),
         simple[kept],
         np.isin(kept, query.gold),
         (1 / chances[kept]).astype(np.float32),
@@ -84,9 +84,13 @@ def closed_lesson(inputs: Inputs, query: Query) -> ClosedLesson:
     )
     intermediates = query.candidates[kept]
     sizes = np.log(np.diff(inputs.snapshot.held_offsets)[intermediates], dtype=np.float32)
-    return ClosedLesson(
-        inputs.between(query.source, intermediates, query.target), gold[kept], sizes
-    )
+    paths = inputs.between(query.source, intermediates, query.target)
+    return ClosedLesson(_halved(paths), gold[kept], sizes)
+
+
+def _halved[T: (Candidates, Paths)](told: T) -> T:
+    """Lessons are most of training's memory, and logarithms need few digits."""
+    return replace(told, numbers=told.numbers.astype(np.float16))
 
 
 def joined_paths(some: Sequence[Paths]) -> Paths:
