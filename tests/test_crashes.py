@@ -14,7 +14,7 @@ from lbdgraph.store import Store, read_state
 
 from support import COMMAND, dump, literature, run, write_literature
 
-ROUNDS = int(os.environ.get("CRASH_ROUNDS", 3))
+ROUNDS = int(os.environ.get("CRASH_ROUNDS", 5))
 
 
 def seen():
@@ -23,11 +23,15 @@ def seen():
         return len(graph.batches()), dump(graph), ranking
 
 
-def writing(command, server):
-    """The command, once it has begun to change the graph."""
-    writer = subprocess.Popen(
+def started(command):
+    return subprocess.Popen(
         [*COMMAND, *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
     )
+
+
+def writing(command, server):
+    """The command, once it has begun to change the graph."""
+    writer = started(command)
     with closing(Store(server.start())) as store:
         while writer.poll() is None and not read_state(store).unfinished:
             time.sleep(0.01)
@@ -37,20 +41,26 @@ def writing(command, server):
 def test_a_kill_at_any_moment_leaves_all_or_nothing(loaded, server, tmp_path):
     files = write_literature(tmp_path, *literature(1, concepts=200, documents=3000), "big")
     commands = {1: ["load", *files, "--name", "big"], 2: ["undo", "big"]}
-    states, seconds = {}, {}
+    states, seconds, whole = {}, {}, {}
     for batches, command in commands.items():
-        states[batches], writer, start = seen(), writing(command, server), time.monotonic()
+        states[batches], launch = seen(), time.monotonic()
+        writer, start = writing(command, server), time.monotonic()
         assert writer.communicate() and writer.returncode == 0
-        seconds[batches] = time.monotonic() - start
+        seconds[batches], whole[batches] = time.monotonic() - start, time.monotonic() - launch
     rng, batches, outcomes = random.Random(1), 1, Counter()
     for turn in range(ROUNDS):
         if batches != 1 + turn % 2:  # loads and undos take turns, whatever became of the last
             run(*commands[batches])
             batches = 1 + turn % 2
-        writer, start = writing(commands[batches], server), time.monotonic()
+        # Most kills come while it writes. Some may come at any time, as while it reads.
+        if turn % 5 == 4:
+            writer, spans = started(commands[batches]), whole
+        else:
+            writer, spans = writing(commands[batches], server), seconds
+        start = time.monotonic()
         with suppress(subprocess.TimeoutExpired):
-            writer.wait(seconds[batches] * rng.uniform(0, 1.1))
-            seconds[batches] = time.monotonic() - start  # a warm server is faster
+            writer.wait(spans[batches] * rng.uniform(0, 1.1))
+            spans[batches] = time.monotonic() - start  # a warm server is faster
         victim = server.process() if turn % 3 == 2 else writer
         victim.kill()
         while victim is not writer and server.process() == victim:  # a kill takes a moment

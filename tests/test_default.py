@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import torch
 
+from lbdgraph.discovery import hiding
 from lbdgraph.discovery.periods import inputs_of, past_of
 from lbdgraph.discovery.registry import make_scorer
 from lbdgraph.discovery.study import ModelSettings
@@ -37,6 +38,17 @@ def fashions(years=range(2000, 2011)):
     return [(*row[:3], pmid, row[3]) for pmid, row in enumerate(rows, 1)]
 
 
+def screens(years=range(2000, 2008)):
+    """Each year has 60 small papers, and one screen with ten times their links."""
+    rng, rows = random.Random(0), []
+    for year in years:
+        for number in range(660):
+            complex_ = 20 * rng.randrange(40)
+            one, other = (f"p{complex_ + member}" for member in rng.sample(range(20), 2))
+            rows.append((one, "INTERACTS_WITH", other, 1000 * year + min(number, 60), year))
+    return rows
+
+
 @pytest.fixture(scope="module")
 def study(tmp_path_factory):
     folder = tmp_path_factory.mktemp("default")
@@ -61,6 +73,60 @@ def test_its_simple_inputs_are_the_formulas(study):
         reached = reached @ walk
         assert simple[f"llr walks of {length}"] == pytest.approx(reached[candidates], rel=1e-4)
         reached[7] = 0
+
+
+def test_walks_through_documents_are_the_formula_and_keep_to_passable_concepts(study):
+    passable = np.arange(len(study.snapshot)) % 3 > 0
+    inputs = inputs_of(replace(study, passable=passable), [], [])
+    snapshot, candidates = inputs.snapshot, two_hop_candidates(inputs.snapshot, 7)
+    holds = np.zeros((len(snapshot), len(snapshot.document_years)))
+    for concept, documents in enumerate(np.split(snapshot.held, snapshot.held_offsets[1:-1])):
+        holds[concept, documents] = 1
+    holds = holds[:, holds.sum(axis=0) > 1]
+    damped = holds / np.sqrt(np.outer(holds.sum(axis=1).clip(min=1), holds.sum(axis=0)))
+    step, link = damped @ damped.T, np.zeros((len(snapshot),) * 2)
+    link[snapshot.owners, snapshot.neighbours] = inputs.traits.channels[:, 1]
+    inner = step[7] * passable * (np.arange(len(snapshot)) != 7)
+    simple = dict(zip(SIMPLE, inputs.simple(7, candidates).T))
+    for then, walk in {
+        "": step[7],
+        ", then documents": inner @ step,
+        ", then a link": inner @ link,
+    }.items():
+        assert walk[candidates].any()
+        assert simple[f"through documents{then}"] == pytest.approx(walk[candidates], rel=1e-4)
+
+
+def test_each_document_is_hidden_in_one_fold(study):
+    whole, hidden = study.snapshot, []
+    for earlier, later in hiding.folds(study):
+        assert later.snapshot.neighbours.tolist() == whole.neighbours.tolist()
+        hidden += np.flatnonzero(study.counting.documents & ~earlier.counting.documents).tolist()
+    assert len(hidden) == len(set(hidden)) == len(whole.document_years)
+
+
+def test_screens_are_hidden_in_turn_and_no_later_year_takes_part(tmp_path, study):
+    def past(years, as_of):
+        files = write_literature(tmp_path, screens(years), [])
+        return past_of(study_of(tmp_path, *files, as_of=as_of, settings=QUICK), [], [])
+
+    whole, cut = past(range(2000, 2008), 2005), past(range(2000, 2006), None)
+    assert whole.hidden and not past_of(study, [], []).hidden
+    for one, other in zip(whole.hidden, cut.hidden, strict=True):
+        assert np.array_equal(one.candidates.numbers, other.candidates.numbers)
+
+    # Nor may they hold the links that the ranker is checked on.
+    rows = [row for row in screens(range(2000, 2006)) if row[-1] < 2005 or row[3] % 1000 == 60]
+    fewer = past_of(
+        study_of(tmp_path, *write_literature(tmp_path, rows, []), settings=QUICK), [], []
+    )
+    assert fewer.years == whole.years
+    assert [one.gold.tolist() for one in fewer.hidden] == [
+        one.gold.tolist() for one in whole.hidden
+    ]
+
+    worths = np.concatenate([one.worth[one.gold] for one in whole.hidden])
+    assert worths.max() == 1 and 0.3 < np.median(worths) < 0.6
 
 
 def test_one_network_trains_in_torch_and_answers_in_numpy(study):

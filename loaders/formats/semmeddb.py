@@ -127,7 +127,7 @@ def _predications(rows: pa.Table, batch: BatchWriter) -> None:
     batch.read["predications"] += len(rows)
     # A query's result may have the years and sentences joined in.
     if "PYEAR" in rows.column_names:
-        _citations(rows.filter(pc.fill_null(pc.not_equal(rows["PYEAR"], ""), False)), batch)
+        _date(rows.filter(pc.fill_null(pc.not_equal(rows["PYEAR"], ""), False)), batch)
     if not len(rows):
         return
     for end in ("SUBJECT", "OBJECT"):
@@ -176,9 +176,14 @@ def _one_concept_a_row(rows: pa.Table, end: str) -> pa.Table:
 
 
 def _citations(rows: pa.Table, batch: BatchWriter) -> None:
+    batch.read["documents"] += _date(rows, batch)
+
+
+def _date(rows: pa.Table, batch: BatchWriter) -> int:
+    """Returns how many of the rows gave a year."""
     rows = _matching(rows, batch, PMID=r"^[1-9]\d*$", PYEAR=r"^(1[6-9]|2[01])\d\d$")
-    batch.read["documents"] += len(rows)
     batch.add("documents", document=_prefixed("PMID:", rows["PMID"]), year=rows["PYEAR"])
+    return len(rows)
 
 
 def _tidied(texts: pa.Array) -> pa.Array:
