@@ -72,7 +72,7 @@ def _through_documents(
     first = step((np.arange(len(snapshot)) == source).astype(np.float32))
     direct = first[candidates]
     first[source] = first[snapshot.barred] = 0
-    linked = _lane_step(snapshot.offsets, snapshot.neighbours, traits.channels, _COUNTED, first)
+    linked = _channel_step(snapshot.offsets, snapshot.neighbours, traits.channels, _COUNTED, first)
     return [direct, step(first)[candidates], linked[candidates]]
 
 
@@ -95,7 +95,7 @@ def _document_step(
 
 
 @fast_kernel
-def _lane_step(
+def _channel_step(
     offsets: Offsets, neighbours: Indices, channels: Vectors, channel: int, here: Vectors
 ) -> Vectors:
     there = np.zeros_like(here)
