@@ -183,6 +183,22 @@ def test_it_says_when_it_hides_links_or_stands_down(tmp_path, study):
     assert "So the order is by that input" in scorer.notes[0]
 
 
+def test_a_few_screens_of_the_same_concepts_get_finite_scores(tmp_path):
+    rows = [row for row in screens(range(2000, 2004)) if row[3] % 1000 == 60]
+    study = study_of(tmp_path, *write_literature(tmp_path, rows, []), settings=QUICK)
+    assert study.snapshot.occurrences.max() == study.snapshot.contexts
+    assert np.isfinite(study.weights("llr")).all()
+    weights = make_scorer(study, "default").ranker.weights
+    assert weights and all(np.isfinite(one).all() for one in weights.values())
+
+
+def test_an_undated_graph_never_falls_back_on_recency(tmp_path):
+    rows = [(*row[:-1], None) for row in screens()]
+    study = study_of(tmp_path, *write_literature(tmp_path, rows, []), settings=QUICK)
+    ranker = make_scorer(study, "default").ranker
+    assert ranker.weights and "fresh" not in ranker.rival
+
+
 def test_the_back_test_foretells_the_next_period(study):
     scorer, future = (
         make_scorer(study, "default"),

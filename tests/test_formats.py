@@ -105,6 +105,14 @@ def test_semmeddb_saved_with_a_header_and_another_separator(facts, separator, ab
     )
 
 
+def test_years_joined_to_semmeddbs_predications_are_not_counted_as_documents(tmp_path):
+    row = "1 2 3 TREATS C0000001 a phsu 1 C0000002 b dsyn 1 1999"
+    lines = [f"{native.SEMMED_COLUMNS} PYEAR", row, row]
+    (tmp_path / "f").write_text("".join(",".join(line.split()) + "\n" for line in lines))
+    with read_batch([tmp_path / "f"], Reading(), silent) as draft:
+        assert draft.read == {"predications": 2}
+
+
 @pytest.mark.parametrize("separator", ",\t")
 def test_tables_that_only_resemble_semmeddbs(facts, separator):
     def saved(*lines):

@@ -73,7 +73,8 @@ def learn(study: Study, device: str) -> Ranker:
     rivals = np.array(
         [np.mean([one.precision(one.simple.T) for one in p.lessons[:500]], axis=0) for p in periods]
     )
-    rival = int(np.argmax((rivals / rivals.max(axis=1, keepdims=True)).mean(axis=0)))
+    allowed = [bool(years) or not attention.is_dated(name) for name in SIMPLE]
+    rival = int(np.argmax((rivals / rivals.max(axis=1, keepdims=True)).mean(axis=0) * allowed))
     maps = np.mean(
         [
             one.precision(

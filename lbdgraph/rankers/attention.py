@@ -86,11 +86,14 @@ def scales(name: str, numbers: Vectors) -> dict[str, Vectors]:
     }
 
 
+def is_dated(input_name: str) -> bool:
+    return "fresh" in input_name or "year" in input_name
+
+
 def timeless(fixed: dict[str, Vectors]) -> dict[str, Vectors]:
     """The same scales, but blind to years: for a ranker whose past was made by hiding links."""
     return fixed | {
-        f"{kind} scale": fixed[f"{kind} scale"]
-        * ["fresh" not in name and "year" not in name for name in names]
+        f"{kind} scale": fixed[f"{kind} scale"] * [not is_dated(name) for name in names]
         for kind, names in {"candidate": NAMES, "path": PATH_NAMES}.items()
     }
 

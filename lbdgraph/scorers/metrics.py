@@ -81,6 +81,8 @@ def _weight(metric: int, ab: float, a: float, b: float, n: float) -> float:
     if metric == _T_TEST:
         return (ab - a * b / n) / math.sqrt(max(ab, 1.0))
     if metric == _LLR:
+        if b == n:  # what is in every context tells nothing, and a cell would be expected empty
+            return 0.0
         g = 0.0
         for seen, row, column in (
             (ab, a, b),
