@@ -105,6 +105,13 @@ def test_semmeddb_saved_with_a_header_and_another_separator(facts, separator, ab
     )
 
 
+def test_semmeddb_with_spaces_in_its_header_and_around_its_cells(facts):
+    text, header = io.StringIO(), native.SEMMED_COLUMNS.title().split()
+    csv.writer(text).writerow(name.replace("_", " ") for name in header)
+    csv.writer(text).writerows([f" {cell} " for cell in row] for row in native.SEMMED_ROWS)
+    assert facts(EVERYTHING, text.getvalue()) == facts(EVERYTHING, native.ALL["semmeddb csv"])
+
+
 def test_years_joined_to_semmeddbs_predications_are_not_counted_as_documents(tmp_path):
     row = "1 2 3 TREATS C0000001 a phsu 1 C0000002 b dsyn 1 1999"
     lines = [f"{native.SEMMED_COLUMNS} PYEAR", row, row]

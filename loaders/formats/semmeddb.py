@@ -62,7 +62,9 @@ def read(file: Input, options: Reading, batch: BatchWriter) -> None:
     elif layout := _layout(file):
         name, columns, separator, above = layout
         file.read_lines(above)
-        blocks = ((name, rows) for rows in mysql.csv_rows(file, columns, separator, batch))
+        tables = mysql.csv_rows(file, columns, separator, batch)
+        # NLM's own files have nothing above their rows, and no stray spaces.
+        blocks = ((name, _trimmed(rows) if above else rows) for rows in tables)
     else:
         raise InputError(file.name, "its first row is not that of a SemMedDB table.", 1)
     for name, rows in ahead(blocks):
@@ -91,11 +93,15 @@ def _layout(file: Input) -> tuple[str, list[str], str, int] | None:
         for name, columns, shape in _SHAPES * is_first:
             if len(cells) == len(columns.split()) and re.fullmatch(shape, "\t".join(cells)):
                 return name, columns.split(), separator, above
-        names = [cell.strip().upper() for cell in cells]
+        names = ["_".join(cell.upper().split()) for cell in cells]
         for name, columns in _HEADERS.items():
             if len(set(names)) == len(names) and set(columns.split()) <= set(names):
                 return name, names, separator, above + 1
     return None
+
+
+def _trimmed(rows: pa.Table) -> pa.Table:
+    return pa.table([pc.utf8_trim_whitespace(cells) for cells in rows.columns], rows.column_names)
 
 
 def _matching(rows: pa.Table, batch: BatchWriter, **patterns: str) -> pa.Table:
