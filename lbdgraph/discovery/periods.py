@@ -33,6 +33,7 @@ class Period:
     lessons: list[OpenLesson]
     closed: list[ClosedLesson]
     anyone: list[tuple[OpenLesson, float]]  # sources at random, gaining or not, each with its pace
+    has_screens: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +51,9 @@ def past_of(study: Study, types: list[str], roles: list[str]) -> Past:
     else:
         study, years = hiding.with_random_years(study), []
         periods = list(_periods(study, [0, 1, 2], types, roles))
-    hidden = _hidden(_passing(study, periods[-1].year), types, roles) if len(periods) > 1 else []
-    return Past(periods, years, list(hidden))
+    if len(periods) < 2 or not periods[-1].has_screens:
+        return Past(periods, years, [])
+    return Past(periods, years, list(_hidden(_passing(study, periods[-1].year), types, roles)))
 
 
 def inputs_of(study: Study, types: list[str], roles: list[str]) -> Inputs:
@@ -136,6 +138,7 @@ def _period(
             [lesson for lesson in _lessons(inputs, future, sources) if lesson.gold.any()],
             [closed_lesson(inputs, query) for query in closed],
             [(lesson, inputs.pace(lesson.source)) for lesson in _lessons(inputs, future, anyone)],
+            bool(np.mean(earlier.snapshot.closeness < 1 / SCREEN) >= _SCREENED_SHARE),
         )
 
 
@@ -144,8 +147,6 @@ def _hidden(study: Study, types: list[str], roles: list[str]) -> Iterator[OpenLe
 
     So each document is also hidden once, and sought from all the rest.
     """
-    if np.mean(study.snapshot.closeness < 1 / SCREEN) < _SCREENED_SHARE:
-        return
     seed, most = study.settings.ranker.seed, _most_queries(study.snapshot) // 2
     for fold, later in hiding.folds(study):
         earlier = fold.without_generic()

@@ -140,6 +140,8 @@ def _shared(
 ) -> Vectors:
     sums = np.zeros((size, marks.shape[1]), np.float32)
     for document in documents:
+        if not marks[document, 0]:  # a crowded one
+            continue
         for concept in concepts[offsets[document] : offsets[document + 1]]:
             for mark in range(marks.shape[1]):
                 sums[concept, mark] += marks[document, mark]
