@@ -18,6 +18,8 @@ from lbdgraph.line.training import LineSettings
 from lbdgraph.psi.settings import PsiSettings
 from lbdgraph.rankers import attention
 from lbdgraph.rankers.inputs import SIMPLE
+from lbdgraph.rankers.settings import Schedule
+from lbdgraph.rankers.training import Trainer
 from lbdgraph.scorers.future import Future
 from lbdgraph.scorers.topology import two_hop_candidates
 from lbdgraph.snapshot.snapshot import Snapshot
@@ -111,22 +113,39 @@ def test_screens_are_hidden_in_turn_and_no_later_year_takes_part(tmp_path, study
         return past_of(study_of(tmp_path, *files, as_of=as_of, settings=QUICK), [], [])
 
     whole, cut = past(range(2000, 2008), 2005), past(range(2000, 2006), None)
-    assert whole.hidden and not past_of(study, [], []).hidden
-    for one, other in zip(whole.hidden, cut.hidden, strict=True):
+    assert whole.hidden_before and whole.hidden_after and not past_of(study, [], []).hidden_after
+    for one, other in zip(
+        whole.hidden_before + whole.hidden_after, cut.hidden_before + cut.hidden_after, strict=True
+    ):
         assert np.array_equal(one.candidates.numbers, other.candidates.numbers)
 
-    # Nor may they hold the links that the ranker is checked on.
+    # Those that teach it before its check may not hold the links that it is checked on.
     rows = [row for row in screens(range(2000, 2006)) if row[-1] < 2005 or row[3] % 1000 == 60]
     fewer = past_of(
         study_of(tmp_path, *write_literature(tmp_path, rows, []), settings=QUICK), [], []
     )
     assert fewer.years == whole.years
-    assert [one.gold.tolist() for one in fewer.hidden] == [
-        one.gold.tolist() for one in whole.hidden
+    assert [one.gold.tolist() for one in fewer.hidden_before] == [
+        one.gold.tolist() for one in whole.hidden_before
     ]
 
-    worths = np.concatenate([one.worth[one.gold] for one in whole.hidden])
+    worths = np.concatenate([one.worth[one.gold] for one in whole.hidden_after])
     assert worths.max() == 1 and 0.3 < np.median(worths) < 0.6
+
+
+def test_the_less_it_learns_from_the_more_it_leans_on_its_best_input(study):
+    ranker, lessons = (
+        make_scorer(study, "default").ranker,
+        past_of(study, [], []).periods[0].lessons,
+    )
+    told, best = lessons[0].candidates, lessons[0].simple[:, SIMPLE.index("l3")]
+
+    def agreement(count):
+        scores = attention.anchored(ranker.weights | attention.anchors("l3", count), told)
+        return np.corrcoef(scores, np.log(best + 1e-6))[0, 1]
+
+    assert agreement(100_000) < agreement(1000) < agreement(10) > 0.999
+    assert ranker.weights["anchors"].argmax() == SIMPLE.index(ranker.rival)
 
 
 def test_one_network_trains_in_torch_and_answers_in_numpy(study):
@@ -143,6 +162,24 @@ def test_one_network_trains_in_torch_and_answers_in_numpy(study):
     )
     shared = [len(study.snapshot.intermediates(7, c)) for c in candidates]
     assert told.counts.tolist() == np.minimum(shared, 6).tolist()
+
+
+def test_training_repeats_exactly_though_threads_share_the_rows_of_a_table():
+    rng = np.random.default_rng(0)
+    kinds, aims = (
+        rng.integers(4, size=100_000),
+        torch.tensor(rng.normal(size=(100_000, 32))).float(),
+    )
+
+    def trained():
+        return Trainer(Schedule(1, 10, 1, 0.1), "cpu", judge=lambda _: 0).fit(
+            {"table": np.ones((4, 32), np.float32)},
+            4,
+            lambda weights, _: ((weights["table"][kinds] - aims) ** 2).mean(),
+        )["table"]
+
+    assert np.array_equal(trained(), trained())
+    assert not torch.are_deterministic_algorithms_enabled()
 
 
 def test_no_past_snapshot_waits_for_the_garbage_collector(study):
@@ -176,7 +213,10 @@ def test_it_says_when_it_hides_links_or_stands_down(tmp_path, study):
         scorer = make_scorer(other, "default")
         assert words in scorer.notes[0] and scorer.back_tested(np.zeros(1)) is None
     scorer, candidates = make_scorer(study, "default"), two_hop_candidates(study.snapshot, 7)
-    scorer.ranker = replace(scorer.ranker, rival="degree", maps=(1, 2))
+    assert 0 < scorer.ranker.margin < scorer.ranker.maps[0] / 2
+    scorer.ranker = replace(scorer.ranker, rival="degree", maps=(1, 2), margin=1.1)
+    assert scorer.ranker.is_used and "could be chance" in scorer.notes[0]
+    scorer.ranker = replace(scorer.ranker, margin=0.9)
     assert (
         scorer.targets(7, candidates).scores.tolist() == study.snapshot.degrees[candidates].tolist()
     )

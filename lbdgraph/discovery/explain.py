@@ -49,7 +49,7 @@ def explain(
         for hit in hits
     }
     links = [link for some in proposed.values() for link in some]
-    denials = any(name.startswith(NEGATED) for name in study.evidence.predicates)
+    denials = not study.evidence.affirming.all()
     spoken_of = steps_between(
         store, base, [link for link in links if denials or base.snapshot.first_year(*link)]
     )

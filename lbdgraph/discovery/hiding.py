@@ -1,5 +1,6 @@
 """Make a past for a graph by hiding documents: they are given a later year."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from lbdgraph.arrays import Offsets, Years
 from lbdgraph.discovery.study import Study
+from lbdgraph.line.training import WARM_SHARE
 from lbdgraph.snapshot.evidence import UNDATED
 
 HIDDEN_SHARE = 0.15  # of the documents, in each of two rounds, where there are no years to go by
@@ -25,11 +27,15 @@ def folds(study: Study) -> Iterator[tuple[Study, Study]]:
     """The study without each share of its documents in turn, and then with it."""
     assert study.as_of is not None
     documents, random = _documents(study), np.random.default_rng(study.settings.ranker.seed)
+    # LINE cannot go on from vectors that saw the hidden documents, and a cold start is dear.
+    line = study.settings.line
+    line = replace(line, samples=math.ceil(WARM_SHARE * line.samples_for(study.snapshot)))
+    hasty = replace(study, settings=replace(study.settings, line=line))
     for hidden in np.array_split(random.permutation(documents), FOLDS):
         years = np.full_like(study.evidence.years, UNDATED)
         years[documents] = study.evidence.years[documents]
         years[hidden] = study.as_of + 1
-        earlier = _with_years(study, years)
+        earlier = _with_years(hasty, years)
         yield earlier, earlier.at(study.as_of + 1)
 
 

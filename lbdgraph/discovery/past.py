@@ -27,13 +27,14 @@ class Ranker:
     years: list[int]  # of the snapshots that it learnt from, then the last; none if it hid links
     rival: str = "jaccard, min, sum"  # its best single input
     maps: tuple[float, float] = (0, 0)  # its own and the rival's, on the last snapshot
+    margin: float = 0  # by which chance could part the two: twice the standard error
     # Scores, and the share of the back-test's pairs around each that became links.
     levels: tuple[float, ...] = ()
     shares: tuple[float, ...] = ()
 
     @property
     def is_used(self) -> bool:
-        return bool(self.weights) and self.maps[0] >= self.maps[1]
+        return bool(self.weights) and self.maps[0] + self.margin >= self.maps[1]
 
 
 def learn(study: Study, device: str) -> Ranker:
@@ -44,17 +45,20 @@ def learn(study: Study, device: str) -> Ranker:
     if len(periods) < 2:
         return untaught
 
-    seed = study.settings.ranker.seed
-    fixed = listwise.standardising([lesson for period in periods for lesson in period.lessons])
+    seed, rival = study.settings.ranker.seed, _best_input(periods, is_dated=bool(years))
+    everything = [lesson for period in periods for lesson in period.lessons]
+    fixed = listwise.standardising(everything) | attention.anchors(rival, len(everything))
     if not years:
         fixed = attention.timeless(fixed)
 
-    def trained(start: dict[str, Vectors], some: list[Period]) -> dict[str, Vectors]:
+    def trained(
+        start: dict[str, Vectors], some: list[Period], hidden: list[OpenLesson]
+    ) -> dict[str, Vectors]:
         lessons, closed = (
-            [one for p in some for one in p.lessons] + past.hidden,
+            [one for p in some for one in p.lessons] + hidden,
             [one for p in some for one in p.closed],
         )
-        fewest = 2 if past.hidden else 4  # screens are soon learnt by heart
+        fewest = 2 if hidden else 4  # screens are soon learnt by heart
         epochs = min(max(fewest, 6000 // len(lessons)), 10)
         with study.progress(study.job("Training the ranker"), epochs) as advance:
             trainer = Trainer(
@@ -67,33 +71,40 @@ def learn(study: Study, device: str) -> Ranker:
 
     # It is judged on the last snapshot before it learns from that too.
     checked = trained(
-        attention.start(len(roles) + 1, len(types) + 1, np.random.default_rng(seed)), periods[:-1]
+        attention.start(len(roles) + 1, len(types) + 1, np.random.default_rng(seed)),
+        periods[:-1],
+        past.hidden_before,
     )
-    last = periods[-1]
-    rivals = np.array(
-        [np.mean([one.precision(one.simple.T) for one in p.lessons[:500]], axis=0) for p in periods]
-    )
-    allowed = [bool(years) or not attention.is_dated(name) for name in SIMPLE]
-    rival = int(np.argmax((rivals / rivals.max(axis=1, keepdims=True)).mean(axis=0) * allowed))
-    maps = np.mean(
+    own, rivals = 100 * np.transpose(
         [
             one.precision(
                 np.stack(
-                    [attention.anchored(checked | fixed, one.candidates), one.simple[:, rival]]
+                    [
+                        attention.anchored(checked | fixed, one.candidates),
+                        one.simple[:, SIMPLE.index(rival)],
+                    ]
                 )
             )
-            for one in last.lessons
-        ],
-        axis=0,
+            for one in periods[-1].lessons
+        ]
     )
     ranker = replace(
         untaught,
-        weights=trained(checked, periods) | fixed,
+        weights=trained(checked, periods, past.hidden_before + past.hidden_after) | fixed,
         years=years,
-        rival=SIMPLE[rival],
-        maps=(100 * float(maps[0]), 100 * float(maps[1])),
+        rival=rival,
+        maps=(float(own.mean()), float(rivals.mean())),
+        margin=float(2 * np.std(own - rivals) / np.sqrt(len(own))),
     )
-    return _calibrated(ranker, checked | fixed, last) if years else ranker
+    return _calibrated(ranker, checked | fixed, periods[-1]) if years else ranker
+
+
+def _best_input(periods: list[Period], is_dated: bool) -> str:
+    maps = np.array(
+        [np.mean([one.precision(one.simple.T) for one in p.lessons[:500]], axis=0) for p in periods]
+    )
+    allowed = [is_dated or not attention.is_dated(name) for name in SIMPLE]
+    return SIMPLE[np.argmax((maps / maps.max(axis=1, keepdims=True)).mean(axis=0) * allowed)]
 
 
 def _calibrated(ranker: Ranker, weights: dict[str, Vectors], period: Period) -> Ranker:

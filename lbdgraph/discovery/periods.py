@@ -1,7 +1,7 @@
 """A graph's own past, as lessons for the default ranker."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 
 import numpy as np
@@ -16,6 +16,7 @@ from lbdgraph.scorers.future import Future
 from lbdgraph.scorers.metrics import link_weights
 from lbdgraph.snapshot.evidence import UNDATED
 from lbdgraph.snapshot.predications import Predications
+from lbdgraph.snapshot.reports import Reports
 from lbdgraph.snapshot.snapshot import Snapshot
 
 # A snapshot is taken where each of these shares of the links had formed.
@@ -40,20 +41,23 @@ class Period:
 class Past:
     periods: list[Period]
     years: list[int]  # that bound them; none if they were made by hiding documents
-    hidden: list[OpenLesson]  # more from the last period's snapshot, in a graph of screens
+    # In a graph of screens, more from hiding documents: before the last period, and after it.
+    hidden_before: list[OpenLesson] = field(default_factory=list)
+    hidden_after: list[OpenLesson] = field(default_factory=list)
 
 
 def past_of(study: Study, types: list[str], roles: list[str]) -> Past:
-    years = _years(study)
-    periods = list(_periods(study, years, types, roles))
-    if len(periods) > 1:
-        years = [period.year for period in periods] + years[-1:]
-    else:
-        study, years = hiding.with_random_years(study), []
-        periods = list(_periods(study, [0, 1, 2], types, roles))
+    bounds = _years(study)
+    periods = list(_periods(study, bounds, types, roles))
+    years = [period.year for period in periods] + bounds[-1:]
+    if len(periods) < 2:
+        study, bounds, years = hiding.with_random_years(study), [0, 1, 2], []
+        periods = list(_periods(study, bounds, types, roles))
     if len(periods) < 2 or not periods[-1].has_screens:
-        return Past(periods, years, [])
-    return Past(periods, years, list(_hidden(_passing(study, periods[-1].year), types, roles)))
+        return Past(periods, years)
+    before = islice(hiding.folds(_passing(study, periods[-1].year)), hiding.FOLDS // 2)
+    after = hiding.folds(_passing(study, bounds[-1]))
+    return Past(periods, years, *(list(_hidden(folds, types, roles)) for folds in (before, after)))
 
 
 def inputs_of(study: Study, types: list[str], roles: list[str]) -> Inputs:
@@ -64,7 +68,7 @@ def inputs_of(study: Study, types: list[str], roles: list[str]) -> Inputs:
             study.weights(m) if m in study.metrics else link_weights(snapshot, m).values
             for m in METRICS
         )
-        return Traits.of(snapshot, jaccard, llr, npmi, study.line)
+        return Traits.of(Reports.of(study.counting, snapshot), jaccard, llr, npmi, study.line)
 
     def numbered(names: list[str], among: list[str]) -> Indices:
         numbers = {name: number for number, name in enumerate(among)}
@@ -125,7 +129,7 @@ def _period(
 ) -> Period | None:
     seed, most = earlier.settings.ranker.seed, _most_queries(earlier.snapshot)
     future = Future.between(earlier.snapshot, later.snapshot)
-    sources = [query.source for query in islice(future.queries(seed), most)]
+    sources = _gaining(earlier, future, most)
     if len(sources) < FEWEST_QUERIES:
         return None
     inputs = inputs_of(earlier, types, roles)
@@ -142,19 +146,24 @@ def _period(
         )
 
 
-def _hidden(study: Study, types: list[str], roles: list[str]) -> Iterator[OpenLesson]:
+def _hidden(
+    folds: Iterator[tuple[Study, Study]], types: list[str], roles: list[str]
+) -> Iterator[OpenLesson]:
     """Where a screen or two make a year's links, the years teach only those screens' habits.
 
     So each document is also hidden once, and sought from all the rest.
     """
-    seed, most = study.settings.ranker.seed, _most_queries(study.snapshot) // 2
-    for fold, later in hiding.folds(study):
+    for fold, later in folds:
         earlier = fold.without_generic()
         future = Future.between(earlier.snapshot, later.snapshot)
-        if sources := [query.source for query in islice(future.queries(seed), most)]:
+        if sources := _gaining(earlier, future, _most_queries(earlier.snapshot) // 2):
             inputs = inputs_of(earlier, types, roles)
             with earlier.progress("Studying the graph with some documents hidden", None):
                 yield from (one for one in _lessons(inputs, future, sources) if one.gold.any())
+
+
+def _gaining(study: Study, future: Future, most: int) -> list[int]:
+    return [query.source for query in islice(future.queries(study.settings.ranker.seed), most)]
 
 
 def _most_queries(snapshot: Snapshot) -> int:

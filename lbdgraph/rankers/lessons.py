@@ -51,11 +51,11 @@ class ClosedLesson:
 def open_lesson(inputs: Inputs, query: Query, closeness: Vectors) -> OpenLesson:
     """`closeness` is that of each gold link, once it has formed."""
     simple, size = inputs.simple(query.source, query.candidates), len(query.candidates)
-    places = np.empty((size, len(_SCOUTS)))
-    np.put_along_axis(
-        places, np.argsort(-simple[:, _SCOUTS], axis=0), np.arange(1, size + 1)[:, None], axis=0
-    )
-    chances = np.minimum(1, _KEPT_BEST / places.min(axis=1) + _KEPT_ANY / size)
+    places = np.full(size, size)
+    for scout in _SCOUTS:
+        order = np.argsort(-simple[:, scout])
+        places[order] = np.minimum(places[order], np.arange(1, size + 1))
+    chances = np.minimum(1, _KEPT_BEST / places + _KEPT_ANY / size)
     chances[query.gold] = np.maximum(
         chances[query.gold], min(1, _MOST_GOLD / max(len(query.gold), 1))
     )

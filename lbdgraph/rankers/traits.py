@@ -8,27 +8,30 @@ from lbdgraph.arrays import NONE, Indices, Offsets, Scores, Vectors, offsets_of,
 from lbdgraph.kernels import fast_kernel
 from lbdgraph.snapshot.evidence import CROWD
 from lbdgraph.snapshot.predications import Predications
+from lbdgraph.snapshot.reports import PARTS, USUALLY_BORNE_OUT, Reports
 from lbdgraph.snapshot.snapshot import Snapshot, ages, document_marks
 
 # Ways to weigh a link in a walk, each with the power of its ends' total weight that damps it.
 CHANNELS = {
-    "plain": 0.5,
+    "borne out": 0.45,
     "counted": 0.4,
     "jaccard": 0.25,
     "llr": 0.5,
     "close": 0.5,
     "fresh": 0.5,
     "fresh close": 0.4,
-    "selective": 0.75,
+    "narrow": 0.4,
 }
 METRICS = ("jaccard", "llr", "npmi")
 _WITHIN = (1, 3, 6)  # years
 CONCEPT_TRAITS = [
-    *(f"{channel} links" for channel in CHANNELS if channel != "selective"),
+    *(f"{channel} links" for channel in CHANNELS),
+    "links",
     "neighbours' degree",
     *(f"fresh {kind} within {years}" for kind in ("links", "documents") for years in _WITHIN),
     "documents",
     "large documents",
+    *(f"as {part}" for part in PARTS),
 ]
 
 
@@ -50,17 +53,17 @@ class Traits:
 
     @classmethod
     def of(
-        cls, snapshot: Snapshot, jaccard: Scores, llr: Scores, npmi: Scores, line: Vectors
+        cls, reports: Reports, jaccard: Scores, llr: Scores, npmi: Scores, line: Vectors
     ) -> Traits:
+        snapshot = reports.snapshot
         owners, neighbours, size = snapshot.owners, snapshot.neighbours, len(snapshot)
-        ones, attraction = np.ones(len(owners)), np.log1p(np.maximum(llr, 0)) * (npmi > 0) + 0.01
         weighings = [
-            ones,
+            np.log2(1 + reports.borne_out() / USUALLY_BORNE_OUT),
             np.log2(1 + snapshot.documents),
             jaccard + 1e-4,
-            attraction,
+            np.log1p(np.maximum(llr, 0)) * (npmi > 0) + 0.01,
             *snapshot.marks.T,
-            ones,
+            reports.narrowness(),
         ]
         channels = np.empty((len(owners), len(CHANNELS)), np.float32)
         counts: list[np.ndarray] = []
@@ -68,7 +71,8 @@ class Traits:
             counts.append(np.bincount(owners, weights, size) + 1e-3)
             scale = (counts[-1] ** -damping).astype(np.float32)
             channels[:, column] = weights * scale[owners] * scale[neighbours]
-        counts[-1] = 1 + np.bincount(owners, snapshot.degrees[neighbours], size) / counts[0]
+        links = snapshot.degrees + 1e-3
+        counts += [links, 1 + np.bincount(owners, snapshot.degrees[neighbours], size) / links]
 
         years = snapshot.document_years
         link_ages, held_ages = ages(snapshot.first_years, years), ages(years, years)[snapshot.held]
@@ -81,6 +85,7 @@ class Traits:
             sizes[snapshot.held] > CROWD // 4,
         ):
             counts.append(1 + np.bincount(holders, counted, size))
+        counts += [0.3 + times for times in reports.parts()]
 
         shared = np.bincount(holders, sizes[snapshot.held] > 1, size)
         return cls(

@@ -7,7 +7,6 @@ from lbdgraph.snapshot.counting import Counting
 from lbdgraph.snapshot.evidence import NO_SENTENCE, UNDATED
 from lbdgraph.snapshot.links import Appearances, count_links
 from lbdgraph.snapshot.snapshot import Snapshot, document_marks
-from lbdgraph.spelling import NEGATED
 
 
 def cut(counting: Counting, members: Indices | None = None) -> Snapshot:
@@ -17,9 +16,7 @@ def cut(counting: Counting, members: Indices | None = None) -> Snapshot:
     mentioned = evidence.mentions[:3].compress(
         counted[evidence.mentions[1]] & counting.mentions_count, axis=1
     )
-    affirmed = ~np.array([name.startswith(NEGATED) for name in evidence.predicates], bool)[
-        stated[1]
-    ]
+    affirmed = evidence.affirming[stated[1]]
     linking = np.concatenate([affirmed.repeat(2), ~evidence.crowded[mentioned[1]]])
 
     present = _renumber(len(evidence.keys), [stated[0], stated[2], mentioned[0]], members)

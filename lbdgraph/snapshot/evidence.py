@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lbdgraph.arrays import NONE, Indices, Mask, Offsets, Words, Years
+from lbdgraph.spelling import NEGATED
 
 UNDATED = 32767  # later than any as-of year
 NO_SENTENCE = NONE
@@ -41,6 +42,11 @@ class Evidence:
     mentioning: Indices  # each concept's documents that make co-occurrences, ascending
     mentioning_offsets: Offsets  # (concepts + 1,)
     weights: pa.Table  # ready-made: one, other, metric, year, by_year (from that year on)
+
+    @property
+    def affirming(self) -> Mask:
+        """(predicates,) those that are no negation."""
+        return np.array([not name.startswith(NEGATED) for name in self.predicates], bool)
 
     def among(self, documents: pa.Array | None) -> Mask:
         """Marks the documents that have these ids; all of them for None."""

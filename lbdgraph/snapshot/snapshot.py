@@ -10,6 +10,7 @@ from lbdgraph.arrays import (
     Indices,
     Mask,
     Offsets,
+    Scores,
     Vectors,
     Words,
     Years,
@@ -150,7 +151,11 @@ def ages(years: Years, among: Years) -> Offsets:
     return np.where(years == UNDATED, 20, last - years.astype(np.int64))
 
 
+def freshness(years: Years, among: Years) -> Scores:
+    return _FADING ** np.minimum(ages(years, among), 20)
+
+
 def document_marks(sizes: Offsets, years: Years) -> Vectors:
     """How close a tie each document makes (a screen's is loose), how fresh a one, and both."""
-    close, fresh = 1 / np.maximum(sizes - 1, 1), _FADING ** np.minimum(ages(years, years), 20)
+    close, fresh = 1 / np.maximum(sizes - 1, 1), freshness(years, years)
     return np.stack([close, fresh, close * fresh], axis=1, dtype=np.float32)
