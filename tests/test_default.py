@@ -165,17 +165,15 @@ def test_one_network_trains_in_torch_and_answers_in_numpy(study):
 
 
 def test_training_repeats_exactly_though_threads_share_the_rows_of_a_table():
-    rng = np.random.default_rng(0)
-    kinds, aims = (
-        rng.integers(4, size=100_000),
-        torch.tensor(rng.normal(size=(100_000, 32))).float(),
-    )
+    """These slopes cancel, so all that is left of them is the rounding of their sum."""
+    half = torch.tensor(np.random.default_rng(0).normal(size=(50_000, 32))).float()
+    slopes, kinds = torch.vstack([half, -half]), np.arange(100_000) % 4
 
     def trained():
-        return Trainer(Schedule(1, 10, 1, 0.1), "cpu", judge=lambda _: 0).fit(
-            {"table": np.ones((4, 32), np.float32)},
+        return Trainer(Schedule(4, 1, 1, 0.1), "cpu", judge=lambda _: 0).fit(
+            {"table": np.zeros((4, 32), np.float32)},
             4,
-            lambda weights, _: ((weights["table"][kinds] - aims) ** 2).mean(),
+            lambda weights, _: (weights["table"][kinds] * slopes).sum(),
         )["table"]
 
     assert np.array_equal(trained(), trained())
