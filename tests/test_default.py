@@ -4,6 +4,7 @@ import gc
 import math
 import random
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -164,8 +165,10 @@ def test_one_network_trains_in_torch_and_answers_in_numpy(study):
     assert told.counts.tolist() == np.minimum(shared, 6).tolist()
 
 
-def test_training_repeats_exactly_though_threads_share_the_rows_of_a_table():
+def test_training_repeats_exactly_though_threads_share_the_rows_of_a_table(request):
     """These slopes cancel, so all that is left of them is the rounding of their sum."""
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    torch.set_num_threads(2)
     half = torch.tensor(np.random.default_rng(0).normal(size=(50_000, 32))).float()
     slopes, kinds = torch.vstack([half, -half]), np.arange(100_000) % 4
 
