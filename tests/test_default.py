@@ -19,6 +19,7 @@ from lbdgraph.line.training import LineSettings
 from lbdgraph.psi.settings import PsiSettings
 from lbdgraph.rankers import attention
 from lbdgraph.rankers.inputs import SIMPLE
+from lbdgraph.rankers.network import rows_of
 from lbdgraph.rankers.settings import Schedule
 from lbdgraph.rankers.training import Trainer
 from lbdgraph.scorers.future import Future
@@ -176,11 +177,10 @@ def test_training_repeats_exactly_though_threads_share_the_rows_of_a_table(reque
         return Trainer(Schedule(4, 1, 1, 0.1), "cpu", judge=lambda _: 0).fit(
             {"table": np.zeros((4, 32), np.float32)},
             4,
-            lambda weights, _: (weights["table"][kinds] * slopes).sum(),
+            lambda weights, _: (rows_of(weights["table"], kinds) * slopes).sum(),
         )["table"]
 
     assert np.array_equal(trained(), trained())
-    assert not torch.are_deterministic_algorithms_enabled()
 
 
 def test_no_past_snapshot_waits_for_the_garbage_collector(study):

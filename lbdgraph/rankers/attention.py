@@ -14,6 +14,7 @@ from lbdgraph.rankers.network import (
     mlp,
     mlp_weights,
     relu,
+    rows_of,
     zeros,
 )
 
@@ -114,4 +115,4 @@ def _standard(weights: Weights, name: str, numbers: Vectors) -> Array:
 
 def _rows(table: Array, kinds: np.ndarray) -> Array:
     """Many graphs have one type and one predicate, and a single row is far cheaper to train."""
-    return table[kinds[:1] if (kinds == kinds[:1]).all() else kinds]
+    return rows_of(table, kinds[:1] if (kinds == kinds[:1]).all() else kinds)

@@ -7,7 +7,7 @@ import numpy as np
 from lbdgraph.arrays import Offsets, Vectors, places_within
 from lbdgraph.rankers import attention
 from lbdgraph.rankers.lessons import ClosedLesson, OpenLesson, joined, joined_paths
-from lbdgraph.rankers.network import Array, Weights
+from lbdgraph.rankers.network import Array, Weights, rows_of
 from lbdgraph.rankers.training import Trainer
 
 # A paper is likelier to name a concept that many papers name. This much of that is given to the
@@ -58,7 +58,7 @@ def train(
         picked = [random.permutation(np.flatnonzero(one.gold))[:_GOLD_A_QUERY] for one in some]
         counts = np.array([len(places) for places in picked])
         query, place = np.repeat(np.arange(len(some)), counts), np.concatenate(picked)
-        above = (scores[query] - scores[query, place][:, None]).sigmoid()
+        above = (rows_of(scores, query) - scores[query, place][:, None]).sigmoid()
         precision = ((above * gold[query]).sum(1) + 0.5) / (
             (above * stands_for[query]).sum(1) + 0.5
         )

@@ -76,6 +76,15 @@ def like(other: Array, values: np.ndarray) -> Array:
     return values if isinstance(other, np.ndarray) else other.new_tensor(values)
 
 
+def rows_of(table: Array, picked: np.ndarray) -> Array:
+    """`table[picked]`, whose slopes torch would sum in whatever order its threads ran."""
+    if isinstance(table, np.ndarray):
+        return table[picked]
+    return table.index_select(
+        0, _library(table).tensor(picked.astype(np.int64), device=table.device)
+    )
+
+
 def beside(*columns: Array) -> Array:
     return _library(columns[0]).hstack(columns)
 

@@ -72,10 +72,10 @@ class Trainer:
             batches = minibatches(random.permutation(rows))
             for step, some in enumerate(batches):
                 left = 1 - (epoch + step / len(batches)) / schedule.epochs
-                slopes = _slopes(loss(weights, some), learnt)
+                slopes = torch.autograd.grad(loss(weights, some), learnt, materialize_grads=True)
                 with torch.no_grad():
                     adam(
-                        learnt, slopes, moments[0], moments[1], [], counts,
+                        learnt, list(slopes), moments[0], moments[1], [], counts,
                         lr=schedule.learning_rate * (left if schedule.anneals else 1),
                         beta1=0.9, beta2=0.999, eps=1e-8,
                         weight_decay=0, amsgrad=False, maximize=False,
@@ -91,13 +91,3 @@ class Trainer:
             if idle == schedule.patience:
                 break
         return best
-
-
-def _slopes(loss: Array, weights: list[Array]) -> list[Array]:
-    """Left to itself, torch sums the slopes of a repeated row in whatever order its threads run."""
-    mode = torch.get_deterministic_debug_mode()
-    torch.set_deterministic_debug_mode("error" if loss.is_cpu else mode)
-    try:
-        return list(torch.autograd.grad(loss, weights, materialize_grads=True))
-    finally:
-        torch.set_deterministic_debug_mode(mode)
