@@ -151,7 +151,7 @@ def _hidden(
 ) -> Iterator[OpenLesson]:
     """Where a screen or two make a year's links, the years teach only those screens' habits.
 
-    So each document is also hidden once, and sought from all the rest.
+    So documents are also hidden in turn, and their links sought from all the rest.
     """
     for fold, later in folds:
         earlier = fold.without_generic()
