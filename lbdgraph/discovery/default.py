@@ -50,8 +50,12 @@ class DefaultScorer(Scorer):
             )
         else:
             taught, tested = "hidden links, for want of years", "others"
-        verdict = " That gap could be chance, so the ranker stays." * (own < rival)
-        verdict = verdict if ranker.is_used else " So the order is by that input."
+        if not ranker.is_used:
+            verdict = " So the order is by that input."
+        elif own < rival:
+            verdict = " That gap could be chance, so the ranker stays."
+        else:
+            verdict = ""
         return [
             f"The ranker learnt from {taught}. Tested on {tested}, its MAP was {own:.1f}, "
             f"and that of its best input ({ranker.rival}) {rival:.1f}.{verdict}"

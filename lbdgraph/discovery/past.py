@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 lazy from scipy.optimize import isotonic_regression
 
-from lbdgraph.arrays import Vectors
+from lbdgraph.arrays import Scores, Vectors
 from lbdgraph.discovery.periods import Period, past_of, roles_of
 from lbdgraph.discovery.study import Study
 from lbdgraph.rankers import attention, listwise
@@ -75,19 +75,7 @@ def learn(study: Study, device: str) -> Ranker:
         periods[:-1],
         past.hidden_before,
     )
-    own, rivals = 100 * np.transpose(
-        [
-            one.precision(
-                np.stack(
-                    [
-                        attention.anchored(checked | fixed, one.candidates),
-                        one.simple[:, SIMPLE.index(rival)],
-                    ]
-                )
-            )
-            for one in periods[-1].lessons
-        ]
-    )
+    own, rivals = _precisions(checked | fixed, rival, periods[-1])
     ranker = replace(
         untaught,
         weights=trained(checked, periods, past.hidden_before + past.hidden_after) | fixed,
@@ -105,6 +93,16 @@ def _best_input(periods: list[Period], is_dated: bool) -> str:
     )
     allowed = [is_dated or not attention.is_dated(name) for name in SIMPLE]
     return SIMPLE[np.argmax((maps / maps.max(axis=1, keepdims=True)).mean(axis=0) * allowed)]
+
+
+def _precisions(weights: dict[str, Vectors], rival: str, period: Period) -> Scores:
+    """(2, queries) average precision in percent: the ranker's, then its rival's."""
+
+    def both(lesson: OpenLesson) -> Scores:
+        own = attention.anchored(weights, lesson.candidates)
+        return lesson.precision(np.stack([own, lesson.simple[:, SIMPLE.index(rival)]]))
+
+    return 100 * np.transpose([both(lesson) for lesson in period.lessons])
 
 
 def _calibrated(ranker: Ranker, weights: dict[str, Vectors], period: Period) -> Ranker:

@@ -1,6 +1,7 @@
 """How firmly each link was reported, judged by the other links that its documents state."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -50,12 +51,12 @@ class Reports:
         repeated = np.bincount(self.documents, self.snapshot.documents[self.slots] > 1)
         links = np.bincount(self.documents)
         shares = (repeated + _PRIOR_LINKS * USUALLY_BORNE_OUT) / (links + _PRIOR_LINKS)
-        return self._summed(shares[self.documents]) + USUALLY_BORNE_OUT * self._unstated()
+        return self._summed(shares[self.documents]) + USUALLY_BORNE_OUT * self._unstated
 
     def narrowness(self) -> Scores:
         """Each link's documents, weighed down by the width of its two fans."""
         closeness = self.snapshot.closeness / self.snapshot.documents
-        return self._summed(self.fans.prod(axis=0) ** -0.5) + closeness * self._unstated()
+        return self._summed(self.fans.prod(axis=0) ** -0.5) + closeness * self._unstated
 
     def parts(self) -> list[Scores]:
         """For each of PARTS, how often each concept has played it."""
@@ -76,6 +77,7 @@ class Reports:
         sums = np.bincount(self.slots, weights, len(self.snapshot.neighbours)).astype(np.float64)
         return sums + sums[self.snapshot.reverse]
 
+    @cached_property
     def _unstated(self) -> Scores:
         """Each link's documents that merely mention both ends."""
         return self.snapshot.documents - self._summed(None)
