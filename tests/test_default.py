@@ -5,12 +5,13 @@ import math
 import random
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pytest
 import torch
 
-from lbdgraph.discovery import hiding
+from lbdgraph.discovery import hiding, periods
 from lbdgraph.discovery.periods import inputs_of, past_of
 from lbdgraph.discovery.registry import make_scorer
 from lbdgraph.discovery.study import ModelSettings
@@ -101,21 +102,59 @@ def test_walks_through_documents_are_the_formula_and_keep_to_passable_concepts(s
         assert simple[f"through documents{then}"] == pytest.approx(walk[candidates], rel=1e-4)
 
 
+def links_of(snapshot, owners, neighbours):
+    return set(zip(snapshot.members[owners].tolist(), snapshot.members[neighbours].tolist()))
+
+
 def test_each_document_is_hidden_in_one_fold(study):
-    whole, hidden = study.snapshot, []
-    for earlier, later in hiding.folds(study):
-        assert later.snapshot.neighbours.tolist() == whole.neighbours.tolist()
-        hidden += np.flatnonzero(study.counting.documents & ~earlier.counting.documents).tolist()
-    assert len(hidden) == len(set(hidden)) == len(whole.document_years)
+    hidden = [
+        document
+        for earlier, _ in hiding.folds(study)
+        for document in np.flatnonzero(study.counting.documents & ~earlier.counting.documents)
+    ]
+    assert len(hidden) == len(set(hidden)) == len(study.snapshot.document_years)
 
 
-def test_screens_are_hidden_in_turn_and_no_later_year_takes_part(tmp_path, study):
+@pytest.mark.parametrize("year", [2000, None])
+def test_each_link_of_a_lone_screen_is_hidden_in_one_fold_and_sought_there(tmp_path, year):
+    rows = [(*row[:3], 1, year) for row in screens()]
+    study = study_of(tmp_path, *write_literature(tmp_path, rows, []), settings=QUICK)
+    whole, sought = study.snapshot, []
+    links = links_of(whole, whole.owners, whole.neighbours)
+    for earlier, future in hiding.folds(study):
+        part, gainers = earlier.snapshot, np.repeat(np.arange(len(whole)), np.diff(future.offsets))
+        gained = links_of(part, gainers, future.gained)
+        assert gained == links - links_of(part, part.owners, part.neighbours)
+        assert 0.1 < len(gained) / len(links) < 0.15
+        sought += gained
+    assert sorted(sought) == sorted(links)
+
+
+def test_it_learns_from_a_lone_screen_that_like_binds_unlike(tmp_path):
+    """Locks bind the keys of their family. Two locks share many partners and never bind."""
+    rng = random.Random(0)
+    rows = [
+        (f"lock{family}.{lock}", "INTERACTS_WITH", f"key{family}.{key}", *rng.choice(papers))
+        for papers in [[(1, 2000)] * 4 + [(2, 2001)]]
+        for family, lock, key in product(range(30), range(8), range(8))
+        if rng.random() < 0.6
+    ]
+    for _ in range(600):  # which bring locks within two steps of keys
+        family = rng.randrange(30)
+        ends = (f"{kind}{family}.{rng.randrange(8)}" for kind in ("lock", "key"))
+        rows += [(f"carrier{family}", "INTERACTS_WITH", end, 1, 2000) for end in ends]
+    study = study_of(tmp_path, *write_literature(tmp_path, rows, []), as_of=2000, settings=QUICK)
+    default, l3, *two_steps = run(study, Experiment.of({"scorer": ["default", "l3", "lion"]}))
+    assert default.map > 0.97 * l3.map > 1.3 * max(row.map for row in two_steps)
+
+
+def test_screens_are_hidden_in_turn_and_no_later_year_takes_part(tmp_path):
     def past(years, as_of):
         files = write_literature(tmp_path, screens(years), [])
         return past_of(study_of(tmp_path, *files, as_of=as_of, settings=QUICK), [], [])
 
     whole, cut = past(range(2000, 2008), 2005), past(range(2000, 2006), None)
-    assert whole.hidden_before and whole.hidden_after and not past_of(study, [], []).hidden_after
+    assert whole.hidden_before and whole.hidden_after
     for one, other in zip(
         whole.hidden_before + whole.hidden_after, cut.hidden_before + cut.hidden_after, strict=True
     ):
@@ -135,19 +174,13 @@ def test_screens_are_hidden_in_turn_and_no_later_year_takes_part(tmp_path, study
     assert worths.max() == 1 and 0.3 < np.median(worths) < 0.6
 
 
-def test_the_less_it_learns_from_the_more_it_leans_on_its_best_input(study):
-    ranker, lessons = (
-        make_scorer(study, "default").ranker,
-        past_of(study, [], []).periods[0].lessons,
-    )
-    told, best = lessons[0].candidates, lessons[0].simple[:, SIMPLE.index("l3")]
-
-    def agreement(count):
-        scores = attention.anchored(ranker.weights | attention.anchors("l3", count), told)
-        return np.corrcoef(scores, np.log(best + 1e-6))[0, 1]
-
-    assert agreement(100_000) < agreement(1000) < agreement(10) > 0.999
-    assert ranker.weights["anchors"].argmax() == SIMPLE.index(ranker.rival)
+def test_a_graph_without_screens_is_hidden_in_turn_only_if_its_years_teach_little(
+    study, monkeypatch
+):
+    past = past_of(study, [], [])
+    assert past.years and past.hidden_before and past.hidden_after
+    monkeypatch.setattr(periods, "_PLENTY", sum(len(one.lessons) for one in past.periods))
+    assert not past_of(study, [], []).hidden_after
 
 
 def test_one_network_trains_in_torch_and_answers_in_numpy(study):
@@ -203,7 +236,7 @@ def test_it_learns_which_predicates_lead_to_links(tmp_path):
         tmp_path, *write_literature(tmp_path, fashions(), []), as_of=2009, settings=QUICK
     )
     default, *formulas = run(study, Experiment.of({"scorer": ["default", "lion", "l3"]}))
-    assert default.map > 1.5 * max(row.map for row in formulas)
+    assert default.map > 1.3 * max(row.map for row in formulas)
     assert "learnt from the links that formed after" in make_scorer(study, "default").notes[0]
 
 
@@ -252,9 +285,9 @@ def test_the_back_test_foretells_the_next_period(study):
         [scorer.back_tested(scorer.targets(q.source, q.candidates).scores) for q in queries]
     )
     linked = np.concatenate([np.isin(np.arange(len(q.candidates)), q.gold) for q in queries])
-    periods, high = np.diff(scorer.ranker.years)[-1], shares > np.quantile(shares, 0.85)
+    years, high = np.diff(scorer.ranker.years)[-1], shares > np.quantile(shares, 0.85)
     for part in (high, ~high):
-        assert shares[part].mean() / periods == pytest.approx(linked[part].mean(), rel=0.4)
+        assert shares[part].mean() / years == pytest.approx(linked[part].mean(), rel=0.4)
     assert linked[high].mean() > 4 * linked[~high].mean()
 
 

@@ -16,6 +16,7 @@ from lbdgraph.rankers.inputs import NAMES, SIMPLE
 from lbdgraph.rankers.traits import CHANNELS
 
 _VECTORS = ("line", "psi")
+_UNTAUGHT = ("counted walks of 2", "degree")  # their product ranks where nothing could be learnt
 
 
 class DefaultScorer(Scorer):
@@ -42,14 +43,17 @@ class DefaultScorer(Scorer):
     def notes(self) -> list[str]:
         ranker, (own, rival) = self.ranker, self.ranker.maps
         if not ranker.weights:
-            return [f"This graph is too small to learn from, so the order is by {ranker.rival}."]
+            return [
+                "This graph is too small to learn from, "
+                "so the order is by two-step walks times degree."
+            ]
         if ranker.years:
             taught = f"the links that formed after {ranker.years[0]}"
             tested = f"those of {ranker.years[-2] + 1}" + f" to {ranker.years[-1]}" * (
                 ranker.years[-1] > ranker.years[-2] + 1
             )
         else:
-            taught, tested = "hidden links, for want of years", "others"
+            taught, tested = "hidden links, for want of enough years", "others"
         if not ranker.is_used:
             verdict = " So the order is by that input."
         elif own < rival:
@@ -67,7 +71,9 @@ class DefaultScorer(Scorer):
         signals = {"paths": simple[:, SIMPLE.index("jaccard, min, sum")].astype(np.float64)}
         if not ranker.is_used:
             signals |= {n: self._signals[n].targets(source, candidates).scores for n in _VECTORS}
-            return Scored(simple[:, SIMPLE.index(ranker.rival)].astype(np.float64), signals)
+            chosen = [ranker.rival] if ranker.weights else _UNTAUGHT
+            columns = [SIMPLE.index(name) for name in chosen]
+            return Scored(simple[:, columns].prod(axis=1, dtype=np.float64), signals)
         # Linked candidates set no scale, so asking for them changes no other's score.
         new = ~np.isin(candidates, self.snapshot.neighbours_of(source))
         new |= not new.any()

@@ -1,4 +1,4 @@
-"""Make a past for a graph by hiding documents: they are given a later year."""
+"""Make a past for a graph by hiding some of its evidence."""
 
 import math
 from collections.abc import Iterator
@@ -6,37 +6,43 @@ from dataclasses import replace
 
 import numpy as np
 
-from lbdgraph.arrays import Offsets, Years
+from lbdgraph.arrays import NONE, Offsets
 from lbdgraph.discovery.study import Study
 from lbdgraph.line.training import WARM_SHARE
-from lbdgraph.snapshot.evidence import UNDATED
+from lbdgraph.scorers.future import Future
+from lbdgraph.snapshot.evidence import UNDATED, last_year
 
-HIDDEN_SHARE = 0.15  # of the documents, in each of two rounds, where there are no years to go by
 FOLDS = 8
 
 
-def with_random_years(study: Study) -> Study:
-    """Years 0 to 2, dealt to the documents that count, so that to hide some is to go back."""
-    documents, shares = _documents(study), [1 - 2 * HIDDEN_SHARE, HIDDEN_SHARE, HIDDEN_SHARE]
-    years = np.full_like(study.evidence.years, UNDATED)
-    years[documents] = np.random.default_rng(0).choice(3, len(documents), p=shares)
-    return _with_years(study, years)
+def folds(study: Study) -> Iterator[tuple[Study, Future]]:
+    """The study without each share of its documents in turn, and the links that it then lacks.
 
-
-def folds(study: Study) -> Iterator[tuple[Study, Study]]:
-    """The study without each share of its documents in turn, and then with it."""
-    assert study.as_of is not None
+    A document too large for a fold is hidden a share of its links at a time, so that a graph of
+    one or two screens has a past too.
+    """
+    evidence, stated = study.evidence, study.evidence.predications
+    sizes = np.bincount(stated[3, study.counting.predications()], minlength=len(evidence.years))
+    large = sizes * FOLDS > sizes.sum()
+    # By the ids' hashes, so that a link is in one fold whichever documents state it.
+    dealt = (evidence.keys[stated[0]] * evidence.keys[stated[2]] >> 32) % FOLDS
+    row_folds = np.where(large[stated[3]], dealt.astype(np.int8), NONE)
     documents, random = _documents(study), np.random.default_rng(study.settings.ranker.seed)
-    # LINE cannot go on from vectors that saw the hidden documents, and a cold start is dear.
-    line = study.settings.line
-    line = replace(line, samples=math.ceil(WARM_SHARE * line.samples_for(study.snapshot)))
-    hasty = replace(study, settings=replace(study.settings, line=line))
-    for hidden in np.array_split(random.permutation(documents), FOLDS):
-        years = np.full_like(study.evidence.years, UNDATED)
-        years[documents] = study.evidence.years[documents]
-        years[hidden] = study.as_of + 1
-        earlier = _with_years(hasty, years)
-        yield earlier, earlier.at(study.as_of + 1)
+    now = min(last_year(study.as_of), UNDATED - 2)
+    hasty = _hasty(study).at(now)
+    for fold, hidden in enumerate(
+        np.array_split(random.permutation(documents[~large[documents]]), FOLDS)
+    ):
+        years = np.full_like(evidence.years, UNDATED)
+        years[documents] = np.minimum(evidence.years[documents], now)
+        years[hidden] = now + 1
+        shown = stated.compress(row_folds != fold, axis=1) if large.any() else stated
+        earlier = replace(
+            hasty,
+            evidence=replace(evidence, years=years, predications=shown),
+            cache=study.cache.aside(),
+        ).without_generic()
+        yield earlier, Future.lacking(earlier.snapshot, study.snapshot)
 
 
 def _documents(study: Study) -> Offsets:
@@ -46,5 +52,8 @@ def _documents(study: Study) -> Offsets:
     return np.flatnonzero(study.counting.documents & cited)
 
 
-def _with_years(study: Study, years: Years) -> Study:
-    return replace(study, evidence=replace(study.evidence, years=years), cache=study.cache.aside())
+def _hasty(study: Study) -> Study:
+    """LINE cannot go on from vectors that saw what is hidden, and a cold start is dear."""
+    line = study.settings.line
+    line = replace(line, samples=math.ceil(WARM_SHARE * line.samples_for(study.snapshot)))
+    return replace(study, settings=replace(study.settings, line=line))

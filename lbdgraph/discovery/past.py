@@ -25,7 +25,7 @@ class Ranker:
     embedding: str
     graph_version: str
     years: list[int]  # of the snapshots that it learnt from, then the last; none if it hid links
-    rival: str = "jaccard, min, sum"  # its best single input
+    rival: str = ""  # its best single input
     maps: tuple[float, float] = (0, 0)  # its own and the rival's, on the last snapshot
     margin: float = 0  # by which chance could part the two: twice the standard error
     # Scores, and the share of the back-test's pairs around each that became links.
@@ -46,8 +46,7 @@ def learn(study: Study, device: str) -> Ranker:
         return untaught
 
     seed, rival = study.settings.ranker.seed, _best_input(periods, is_dated=bool(years))
-    everything = [lesson for period in periods for lesson in period.lessons]
-    fixed = listwise.standardising(everything) | attention.anchors(rival, len(everything))
+    fixed = listwise.standardising([lesson for period in periods for lesson in period.lessons])
     if not years:
         fixed = attention.timeless(fixed)
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from itertools import islice, pairwise
+from functools import partial
+from itertools import cycle, islice, pairwise
 
 import numpy as np
 
@@ -22,6 +23,8 @@ from lbdgraph.snapshot.snapshot import Snapshot
 # A snapshot is taken where each of these shares of the links had formed.
 SHARES = (0.3, 0.45, 0.6, 0.75, 0.9)
 FEWEST_QUERIES, MOST_QUERIES = 40, 2500  # of a snapshot; the most is less for a large one
+_FEWEST_HIDDEN = 10  # queries in each half of what is hidden
+_PLENTY = 3000  # queries, over all snapshots
 _LINKS_A_SNAPSHOT = 4e9  # read, over all its queries
 _SCREENED_SHARE = 0.2  # of the links, from which a graph is one of screens
 
@@ -40,8 +43,9 @@ class Period:
 @dataclass(frozen=True, eq=False)
 class Past:
     periods: list[Period]
-    years: list[int]  # that bound them; none if they were made by hiding documents
-    # In a graph of screens, more from hiding documents: before the last period, and after it.
+    years: list[int]  # that bound them; none if they were made by hiding evidence
+    # Where a few documents make a year's links, the years teach only those documents' habits. So a
+    # small graph, or one of screens, has more from hiding: before the last period, and after it.
     hidden_before: list[OpenLesson] = field(default_factory=list)
     hidden_after: list[OpenLesson] = field(default_factory=list)
 
@@ -49,15 +53,19 @@ class Past:
 def past_of(study: Study, types: list[str], roles: list[str]) -> Past:
     bounds = _years(study)
     periods = list(_periods(study, bounds, types, roles))
-    years = [period.year for period in periods] + bounds[-1:]
     if len(periods) < 2:
-        study, bounds, years = hiding.with_random_years(study), [0, 1, 2], []
-        periods = list(_periods(study, bounds, types, roles))
-    if len(periods) < 2 or not periods[-1].has_screens:
+        return Past(_halves(study, types, roles), [])
+    years = [period.year for period in periods] + bounds[-1:]
+    if not periods[-1].has_screens and sum(len(p.lessons) for p in periods) >= _PLENTY:
         return Past(periods, years)
-    before = islice(hiding.folds(_passing(study, periods[-1].year)), hiding.FOLDS // 2)
-    after = hiding.folds(_passing(study, bounds[-1]))
-    return Past(periods, years, *(list(_hidden(folds, types, roles)) for folds in (before, after)))
+
+    def hidden(year: int, folds: int) -> list[OpenLesson]:
+        then = _passing(study, year)
+        taught = _hidden(then, folds, _most_queries(then.snapshot) // 2, types, roles)
+        return [lesson for lessons, _ in taught for lesson in lessons]
+
+    before, after = hidden(periods[-1].year, hiding.FOLDS // 2), hidden(bounds[-1], hiding.FOLDS)
+    return Past(periods, years, before, after)
 
 
 def inputs_of(study: Study, types: list[str], roles: list[str]) -> Inputs:
@@ -146,20 +154,31 @@ def _period(
         )
 
 
-def _hidden(
-    folds: Iterator[tuple[Study, Study]], types: list[str], roles: list[str]
-) -> Iterator[OpenLesson]:
-    """Where a screen or two make a year's links, the years teach only those screens' habits.
+def _halves(study: Study, types: list[str], roles: list[str]) -> list[Period]:
+    """For a graph without years to go by: two periods, each of every other fold."""
+    most = _most_queries(study.snapshot)
+    halves = [Period(0, [], [], [], False) for _ in range(2)]
+    for half, (lessons, closed) in zip(
+        cycle(halves), _hidden(study, hiding.FOLDS, most, types, roles)
+    ):
+        half.lessons.extend(lessons[: most - len(half.lessons)])
+        half.closed.extend(islice(closed, most - len(half.closed)))
+        if len(halves[-1].lessons) == most:
+            break
+    return [half for half in halves if len(half.lessons) >= _FEWEST_HIDDEN]
 
-    So documents are also hidden in turn, and their links sought from all the rest.
-    """
-    for fold, later in folds:
-        earlier = fold.without_generic()
-        future = Future.between(earlier.snapshot, later.snapshot)
-        if sources := _gaining(earlier, future, _most_queries(earlier.snapshot) // 2):
+
+def _hidden(
+    study: Study, folds: int, most: int, types: list[str], roles: list[str]
+) -> Iterator[tuple[list[OpenLesson], Iterator[ClosedLesson]]]:
+    """What each fold teaches when it is hidden, and its links are sought from all the rest."""
+    for earlier, future in islice(hiding.folds(study), folds):
+        if sources := _gaining(earlier, future, most):
             inputs = inputs_of(earlier, types, roles)
-            with earlier.progress("Studying the graph with some documents hidden", None):
-                yield from (one for one in _lessons(inputs, future, sources) if one.gold.any())
+            closed = future.closed_queries(earlier.evidence, earlier.settings.ranker.seed)
+            with earlier.progress("Studying the graph with some links hidden", None):
+                lessons = [one for one in _lessons(inputs, future, sources) if one.gold.any()]
+                yield lessons, map(partial(closed_lesson, inputs), closed)
 
 
 def _gaining(study: Study, future: Future, most: int) -> list[int]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lbdgraph.arrays import Vectors, places_within
-from lbdgraph.rankers.inputs import NAMES, PATH_NAMES, PATHS_ATTENDED, SIMPLE, Candidates, Paths
+from lbdgraph.rankers.inputs import NAMES, PATH_NAMES, PATHS_ATTENDED, Candidates, Paths
 from lbdgraph.rankers.network import (
     Array,
     Weights,
@@ -19,8 +19,9 @@ from lbdgraph.rankers.network import (
 )
 
 _PATH_HIDDEN, _CARRIED, _HIDDEN = 32, 8, 64
-_ANCHORS = {"llr, min, sum": 0.25, "counted walks of 3": 0.25}  # of each one's logarithm
-_LESSONS_AS_GOOD = 1000  # with so many, the network and the best input have an equal say
+# Formulas that steady the network in a year unlike those that it has seen.
+_ANCHORS = [NAMES.index("llr, min, sum"), NAMES.index("counted walks of 3")]
+_ANCHOR_WEIGHT = 0.25  # of each one's logarithm
 
 
 def start(roles: int, types: int, random: np.random.Generator) -> dict[str, Vectors]:
@@ -75,16 +76,9 @@ def scores(weights: Weights, candidates: Candidates) -> Array:
 
 def anchored(weights: Weights, candidates: Candidates) -> Vectors:
     """The scores to rank by."""
-    return scores(weights, candidates) + candidates.numbers[:, : len(SIMPLE)] @ weights["anchors"]
-
-
-def anchors(best: str, lessons: int) -> dict[str, Vectors]:
-    """Fixed weights for formulas that steady the network in a year unlike those it has seen.
-
-    The less it had to learn from, the more it leans on its best single input.
-    """
-    each = [_ANCHORS.get(name, 0) + (name == best) * _LESSONS_AS_GOOD / lessons for name in SIMPLE]
-    return {"anchors": np.array(each, np.float32)}
+    return scores(weights, candidates) + _ANCHOR_WEIGHT * candidates.numbers[:, _ANCHORS].sum(
+        axis=1, dtype=np.float32
+    )
 
 
 def scales(name: str, numbers: Vectors) -> dict[str, Vectors]:

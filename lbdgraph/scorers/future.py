@@ -1,7 +1,7 @@
 """What happened next: the links that a later snapshot has and an earlier one lacks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -46,15 +46,29 @@ class Future:
     @classmethod
     def between(cls, earlier: Snapshot, later: Snapshot, half: str | None = None) -> Future:
         assert earlier.as_of is not None
-        number = earlier.positions(later.members)
         new = np.flatnonzero((later.first_years > earlier.as_of) & (later.first_years != UNDATED))
-        ones, others = later.owners[new], later.neighbours[new]
-        kept = (number[ones] != NONE) & (number[others] != NONE)
         if half:  # by a bit of the ids' hashes, so that a link stays in its half whatever is loaded
-            kept &= (later.keys[ones] + later.keys[others]) >> np.uint64(63) == HALVES.index(half)
-        offsets = offsets_of(number[ones[kept]], len(earlier))
-        gained, new = number[others[kept]], new[kept]
-        return cls(earlier, offsets, gained, later.first_years[new], later.closeness[new])
+            hashes = later.keys[later.owners[new]] + later.keys[later.neighbours[new]]
+            new = new[hashes >> np.uint64(63) == HALVES.index(half)]
+        return cls._of(earlier, later, new)
+
+    @classmethod
+    def lacking(cls, part: Snapshot, whole: Snapshot) -> Future:
+        """The links that are hidden from a part, as if they formed the year after it."""
+        assert part.as_of is not None
+        number = whole.positions(part.members)
+        hidden = np.ones(len(whole.neighbours), bool)
+        hidden[whole.find(number[part.owners], number[part.neighbours])] = False
+        future = cls._of(part, whole, np.flatnonzero(hidden))
+        return replace(future, years=np.full_like(future.years, part.as_of + 1))
+
+    @classmethod
+    def _of(cls, earlier: Snapshot, later: Snapshot, slots: Offsets) -> Future:
+        number = earlier.positions(later.members)
+        ones, others = number[later.owners[slots]], number[later.neighbours[slots]]
+        kept = (ones != NONE) & (others != NONE)
+        offsets, slots = offsets_of(ones[kept], len(earlier)), slots[kept]
+        return cls(earlier, offsets, others[kept], later.first_years[slots], later.closeness[slots])
 
     def query(self, source: int) -> Query:
         candidates = two_hop_candidates(self.snapshot, source)
