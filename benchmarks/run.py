@@ -22,6 +22,8 @@ SECTIONS = [
     "commands",
     "analogy_settings",
     "quality",
+    "small",
+    "inputs",
     "calibration",
     "scale",
 ]

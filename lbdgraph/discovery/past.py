@@ -1,15 +1,16 @@
 """Teach the default ranker from a graph's own past, and test it there."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 lazy from scipy.optimize import isotonic_regression
 
 from lbdgraph.arrays import Scores, Vectors
-from lbdgraph.discovery.periods import Period, past_of, roles_of
+from lbdgraph.discovery.periods import Past, Period, past_of, roles_of
 from lbdgraph.discovery.study import Study
 from lbdgraph.rankers import attention, listwise
-from lbdgraph.rankers.inputs import SIMPLE
+from lbdgraph.rankers.inputs import DATED, SIMPLE
 from lbdgraph.rankers.lessons import OpenLesson
 from lbdgraph.rankers.settings import Schedule
 from lbdgraph.rankers.training import Trainer
@@ -39,16 +40,20 @@ class Ranker:
 
 def learn(study: Study, device: str) -> Ranker:
     types, roles = study.first_types[0], roles_of(study.snapshot)
+    return taught(study, past_of(study, types, roles), device)
+
+
+def taught(study: Study, past: Past, device: str, unseen: Collection[str] = ()) -> Ranker:
+    """`unseen` names inputs that the network is to do without."""
+    types, roles, periods, years = past.types, past.roles, past.periods, past.years
     untaught = Ranker({}, types, roles, study.embedding.digest, study.graph_version, [])
-    past = past_of(study, types, roles)
-    periods, years = past.periods, past.years
     if len(periods) < 2:
         return untaught
 
-    seed, rival = study.settings.ranker.seed, _best_input(periods, is_dated=bool(years))
-    fixed = listwise.standardising([lesson for period in periods for lesson in period.lessons])
-    if not years:
-        fixed = attention.timeless(fixed)
+    unseen = {*unseen, *(() if years else DATED)}
+    seed, rival = study.settings.ranker.seed, _best_input(periods, unseen)
+    everything = [lesson for period in periods for lesson in period.lessons]
+    fixed = attention.blind_to(unseen, listwise.standardising(everything))
 
     def trained(
         start: dict[str, Vectors], some: list[Period], hidden: list[OpenLesson]
@@ -86,11 +91,11 @@ def learn(study: Study, device: str) -> Ranker:
     return _calibrated(ranker, checked | fixed, periods[-1]) if years else ranker
 
 
-def _best_input(periods: list[Period], is_dated: bool) -> str:
+def _best_input(periods: list[Period], unseen: Collection[str]) -> str:
     maps = np.array(
         [np.mean([one.precision(one.simple.T) for one in p.lessons[:500]], axis=0) for p in periods]
     )
-    allowed = [is_dated or not attention.is_dated(name) for name in SIMPLE]
+    allowed = [name not in unseen for name in SIMPLE]
     return SIMPLE[np.argmax((maps / maps.max(axis=1, keepdims=True)).mean(axis=0) * allowed)]
 
 

@@ -23,7 +23,7 @@ from lbdgraph.snapshot.snapshot import Snapshot
 # A snapshot is taken where each of these shares of the links had formed.
 SHARES = (0.3, 0.45, 0.6, 0.75, 0.9)
 FEWEST_QUERIES, MOST_QUERIES = 40, 2500  # of a snapshot; the most is less for a large one
-_FEWEST_HIDDEN = 10  # queries in each half of what is hidden
+_FEWEST_HIDDEN = 20  # queries in each half of what is hidden; fewer teach no more than a formula
 _PLENTY = 3000  # queries, over all snapshots
 _LINKS_A_SNAPSHOT = 4e9  # read, over all its queries
 _SCREENED_SHARE = 0.2  # of the links, from which a graph is one of screens
@@ -42,6 +42,8 @@ class Period:
 
 @dataclass(frozen=True, eq=False)
 class Past:
+    types: list[str]  # as its lessons number them
+    roles: list[str]
     periods: list[Period]
     years: list[int]  # that bound them; none if they were made by hiding evidence
     # Where a few documents make a year's links, the years teach only those documents' habits. So a
@@ -54,10 +56,10 @@ def past_of(study: Study, types: list[str], roles: list[str]) -> Past:
     bounds = _years(study)
     periods = list(_periods(study, bounds, types, roles))
     if len(periods) < 2:
-        return Past(_halves(study, types, roles), [])
+        return Past(types, roles, _halves(study, types, roles), [])
     years = [period.year for period in periods] + bounds[-1:]
     if not periods[-1].has_screens and sum(len(p.lessons) for p in periods) >= _PLENTY:
-        return Past(periods, years)
+        return Past(types, roles, periods, years)
 
     def hidden(year: int, folds: int) -> list[OpenLesson]:
         then = _passing(study, year)
@@ -65,7 +67,7 @@ def past_of(study: Study, types: list[str], roles: list[str]) -> Past:
         return [lesson for lessons, _ in taught for lesson in lessons]
 
     before, after = hidden(periods[-1].year, hiding.FOLDS // 2), hidden(bounds[-1], hiding.FOLDS)
-    return Past(periods, years, before, after)
+    return Past(types, roles, periods, years, before, after)
 
 
 def inputs_of(study: Study, types: list[str], roles: list[str]) -> Inputs:

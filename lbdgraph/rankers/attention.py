@@ -1,5 +1,7 @@
 """The default ranker's network: it weighs a candidate's paths, then scores the candidate."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from lbdgraph.arrays import Vectors, places_within
@@ -90,14 +92,10 @@ def scales(name: str, numbers: Vectors) -> dict[str, Vectors]:
     }
 
 
-def is_dated(input_name: str) -> bool:
-    return "fresh" in input_name or "year" in input_name
-
-
-def timeless(fixed: dict[str, Vectors]) -> dict[str, Vectors]:
-    """The same scales, but blind to years: for a ranker whose past was made by hiding links."""
+def blind_to(unseen: Collection[str], fixed: dict[str, Vectors]) -> dict[str, Vectors]:
+    """The same scales, but zero for these inputs."""
     return fixed | {
-        f"{kind} scale": fixed[f"{kind} scale"] * [not is_dated(name) for name in names]
+        f"{kind} scale": fixed[f"{kind} scale"] * [name not in unseen for name in names]
         for kind, names in {"candidate": NAMES, "path": PATH_NAMES}.items()
     }
 

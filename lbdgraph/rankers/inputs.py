@@ -41,6 +41,7 @@ PATH_NAMES = [
     "line, max",
     "same year",
 ]
+DATED = [name for name in (*NAMES, *PATH_NAMES) if "fresh" in name or "year" in name]
 
 
 @dataclass(frozen=True, eq=False)
