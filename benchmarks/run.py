@@ -22,6 +22,7 @@ SECTIONS = [
     "commands",
     "analogy_settings",
     "quality",
+    "years",
     "small",
     "inputs",
     "calibration",

@@ -30,31 +30,35 @@ YEARS_AHEAD, SEED = 4, 100
 
 
 def run(folder):
-    graphs = {
-        "biogrid": facts_of(DATA / "interactions/biogrid-human.tsv.gz"),
-        "gene2pubmed": facts_of(
-            DATA / "interactions/gene2pubmed-human.tsv.gz", column="concept=gene"
-        ),
-        "glioblastoma": facts_of(DATA / "interactions/native/BIOGRID-PROJECT-glioblastoma.zip"),
+    graphs = real_graphs(folder)
+    worm = facts_of(*DATA.glob("interactions/native/*elegans*"))
+    compare("The worm", (("worm", worm, year) for year in (2004, 2005, 2006)))
+    compare("One screen", _screens(graphs["biogrid"]))
+    compare("Some of the documents", _samples(graphs))
+    undated = (
+        (name, replace(part, years=np.maximum(part.years, year)), year)
+        for name, part, year in _samples(graphs)
+    )
+    compare("The same, all of one year", undated)
+
+
+def real_graphs(folder):
+    tables = DATA / "interactions"
+    return {
+        "biogrid": facts_of(tables / "biogrid-human.tsv.gz"),
+        "gene2pubmed": facts_of(tables / "gene2pubmed-human.tsv.gz", column="concept=gene"),
+        "glioblastoma": facts_of(tables / "native/BIOGRID-PROJECT-glioblastoma.zip"),
         "migraine": facts_of(DATA / "literature/swanson/migraine-mentions.tsv.gz"),
         "demo": facts_of(*hpo.write_tables(folder)),
     }
-    worm = facts_of(*DATA.glob("interactions/native/*elegans*"))
-    kinds = {
-        "The worm": (("worm", worm, year) for year in (2004, 2005, 2006)),
-        "One screen": _screens(graphs["biogrid"]),
-        "Some of the documents": _samples(graphs),
-        "Some of the documents, all of one year": (
-            (name, replace(part, years=np.maximum(part.years, year)), year)
-            for name, part, year in _samples(graphs)
-        ),
-    }
-    for kind, parts in kinds.items():
-        ratios = np.array([_against_the_best(*part) for part in parts])
-        print(
-            f"{kind}: geometric mean {np.exp(np.log(ratios).mean()):.2f}, "
-            f"worst {ratios.min():.2f}, {(ratios < 0.97).sum()} of {len(ratios)} over 3% below\n"
-        )
+
+
+def compare(title, splits):
+    ratios = np.array([_against_the_best(*split) for split in splits])
+    print(
+        f"{title}: geometric mean {np.exp(np.log(ratios).mean()):.2f}, "
+        f"worst {ratios.min():.2f}, {(ratios < 0.97).sum()} of {len(ratios)} over 3% below\n"
+    )
 
 
 def _screens(evidence):
