@@ -4,9 +4,9 @@ from small import compare, real_graphs
 
 YEARS = {
     "glioblastoma": range(2004, 2021, 2),
-    "demo": range(2012, 2025, 2),
+    "demo": range(2012, 2021, 2),
     "biogrid": range(1998, 2011, 3),
-    "gene2pubmed": range(1995, 2021, 6),
+    "gene2pubmed": range(1995, 2014, 6),
 }
 
 

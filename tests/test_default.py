@@ -183,6 +183,23 @@ def test_a_graph_without_screens_is_hidden_in_turn_only_if_its_years_teach_littl
     assert not past_of(study, [], []).hidden_after
 
 
+def test_the_less_it_learns_from_the_more_it_leans_on_its_best_input_and_degree(study):
+    ranker, lesson = (
+        make_scorer(study, "default").ranker,
+        past_of(study, [], []).periods[0].lessons[0],
+    )
+    formula = np.log(lesson.simple[:, [SIMPLE.index("l3"), SIMPLE.index("degree")]] + 1e-6).sum(1)
+
+    def scores(count):
+        return attention.anchored(
+            ranker.weights | attention.anchors("l3", count), lesson.candidates
+        )
+
+    for count, lean in {10: 1, 1000: 1, 4000: 0.25}.items():
+        assert scores(count) - scores(math.inf) == pytest.approx(lean * formula, abs=0.02)
+    assert ranker.weights["anchors"][SIMPLE.index(ranker.rival)] > 0
+
+
 def test_one_network_trains_in_torch_and_answers_in_numpy(study):
     ranker = make_scorer(study, "default").ranker
     inputs, candidates = (
@@ -236,7 +253,7 @@ def test_it_learns_which_predicates_lead_to_links(tmp_path):
         tmp_path, *write_literature(tmp_path, fashions(), []), as_of=2009, settings=QUICK
     )
     default, *formulas = run(study, Experiment.of({"scorer": ["default", "lion", "l3"]}))
-    assert default.map > 1.3 * max(row.map for row in formulas)
+    assert default.map > 1.5 * max(row.map for row in formulas)
     assert "learnt from the links that formed after" in make_scorer(study, "default").notes[0]
 
 

@@ -54,6 +54,7 @@ def taught(study: Study, past: Past, device: str, unseen: Collection[str] = ()) 
     seed, rival = study.settings.ranker.seed, _best_input(periods, unseen)
     everything = [lesson for period in periods for lesson in period.lessons]
     fixed = attention.blind_to(unseen, listwise.standardising(everything))
+    fixed |= attention.anchors(rival, len(everything) + len(past.hidden_after))
 
     def trained(
         start: dict[str, Vectors], some: list[Period], hidden: list[OpenLesson]
