@@ -16,6 +16,7 @@ from lbdgraph.rankers.settings import Schedule
 from lbdgraph.rankers.training import Trainer
 
 _BINS = 24
+_STANDARD_ERRORS = 3  # not two, since queries that gain from one paper rise and fall together
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +29,7 @@ class Ranker:
     years: list[int]  # of the snapshots that it learnt from, then the last; none if it hid links
     rival: str = ""  # its best single input
     maps: tuple[float, float] = (0, 0)  # its own and the rival's, on the last snapshot
-    margin: float = 0  # by which chance could part the two: twice the standard error
+    margin: float = 0  # by which chance could part the two
     # Scores, and the share of the back-test's pairs around each that became links.
     levels: tuple[float, ...] = ()
     shares: tuple[float, ...] = ()
@@ -87,7 +88,7 @@ def taught(study: Study, past: Past, device: str, unseen: Collection[str] = ()) 
         years=years,
         rival=rival,
         maps=(float(own.mean()), float(rivals.mean())),
-        margin=float(2 * np.std(own - rivals) / np.sqrt(len(own))),
+        margin=float(_STANDARD_ERRORS * np.std(own - rivals) / np.sqrt(len(own))),
     )
     return _calibrated(ranker, checked | fixed, periods[-1]) if years else ranker
 
