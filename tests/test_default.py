@@ -12,6 +12,7 @@ import pytest
 import torch
 
 from lbdgraph.discovery import hiding, periods
+from lbdgraph.discovery.past import taught
 from lbdgraph.discovery.periods import inputs_of, past_of
 from lbdgraph.discovery.registry import make_scorer
 from lbdgraph.discovery.study import ModelSettings
@@ -181,6 +182,13 @@ def test_a_graph_without_screens_is_hidden_in_turn_only_if_its_years_teach_littl
     assert past.years and past.hidden_before and past.hidden_after
     monkeypatch.setattr(periods, "_PLENTY", sum(len(one.lessons) for one in past.periods))
     assert not past_of(study, [], []).hidden_after
+
+
+def test_a_graph_too_large_to_study_whole_does_not_pass_for_small(study, monkeypatch):
+    monkeypatch.setattr(periods, "_LINKS_A_SNAPSHOT", 1)
+    past = past_of(study, [], [])
+    assert sum(len(one.lessons) for one in past.periods) < 1000 and not past.hidden_after
+    assert taught(study, past, "cpu").weights["anchors"][SIMPLE.index("degree")] < 0.2
 
 
 def test_the_less_it_learns_from_the_more_it_leans_on_its_best_input_and_degree(study):

@@ -7,7 +7,7 @@ import numpy as np
 lazy from scipy.optimize import isotonic_regression
 
 from lbdgraph.arrays import Scores, Vectors
-from lbdgraph.discovery.periods import Past, Period, past_of, roles_of
+from lbdgraph.discovery.periods import Past, Period, past_of, roles_of, unthinned
 from lbdgraph.discovery.study import Study
 from lbdgraph.rankers import attention, listwise
 from lbdgraph.rankers.inputs import DATED, SIMPLE
@@ -55,7 +55,8 @@ def taught(study: Study, past: Past, device: str, unseen: Collection[str] = ()) 
     seed, rival = study.settings.ranker.seed, _best_input(periods, unseen)
     everything = [lesson for period in periods for lesson in period.lessons]
     fixed = attention.blind_to(unseen, listwise.standardising(everything))
-    fixed |= attention.anchors(rival, len(everything) + len(past.hidden_after))
+    queries = unthinned(len(everything) + len(past.hidden_after), study.snapshot)
+    fixed |= attention.anchors(rival, queries)
 
     def trained(
         start: dict[str, Vectors], some: list[Period], hidden: list[OpenLesson]

@@ -58,7 +58,8 @@ def past_of(study: Study, types: list[str], roles: list[str]) -> Past:
     if len(periods) < 2:
         return Past(types, roles, _halves(study, types, roles), [])
     years = [period.year for period in periods] + bounds[-1:]
-    if not periods[-1].has_screens and sum(len(p.lessons) for p in periods) >= _PLENTY:
+    queries = unthinned(sum(len(period.lessons) for period in periods), study.snapshot)
+    if not periods[-1].has_screens and queries >= _PLENTY:
         return Past(types, roles, periods, years)
 
     def hidden(year: int, folds: int) -> list[OpenLesson]:
@@ -68,6 +69,11 @@ def past_of(study: Study, types: list[str], roles: list[str]) -> Past:
 
     before, after = hidden(periods[-1].year, hiding.FOLDS // 2), hidden(bounds[-1], hiding.FOLDS)
     return Past(types, roles, periods, years, before, after)
+
+
+def unthinned(lessons: int, snapshot: Snapshot) -> float:
+    """A very large graph is studied in fewer queries, which must not make it pass for small."""
+    return lessons * MOST_QUERIES / _most_queries(snapshot)
 
 
 def inputs_of(study: Study, types: list[str], roles: list[str]) -> Inputs:

@@ -80,7 +80,7 @@ def anchored(weights: Weights, candidates: Candidates) -> Vectors:
     return scores(weights, candidates) + candidates.numbers[:, : len(SIMPLE)] @ weights["anchors"]
 
 
-def anchors(best: str, lessons: int) -> dict[str, Vectors]:
+def anchors(best: str, lessons: float) -> dict[str, Vectors]:
     """Fixed weights for formulas that steady the network in a year unlike those it has seen.
 
     The less it had to learn from, the more it leans on its best single input and on degree.
