@@ -146,6 +146,7 @@ def test_it_learns_from_a_lone_screen_that_like_binds_unlike(tmp_path):
         rows += [(f"carrier{family}", "INTERACTS_WITH", end, 1, 2000) for end in ends]
     study = study_of(tmp_path, *write_literature(tmp_path, rows, []), as_of=2000, settings=QUICK)
     default, l3, *two_steps = run(study, Experiment.of({"scorer": ["default", "l3", "lion"]}))
+    assert "from hidden links" in make_scorer(study, "default").notes[0]
     assert default.map > 0.97 * l3.map > 1.3 * max(row.map for row in two_steps)
 
 
@@ -205,7 +206,8 @@ def test_the_less_it_learns_from_the_more_it_leans_on_its_best_input_and_degree(
 
     for count, lean in {10: 1, 1000: 1, 4000: 0.25}.items():
         assert scores(count) - scores(math.inf) == pytest.approx(lean * formula, abs=0.02)
-    assert ranker.weights["anchors"][SIMPLE.index(ranker.rival)] > 0
+    leaning = ranker.weights["anchors"] - attention.anchors(ranker.rival, math.inf)["anchors"]
+    assert {SIMPLE[at] for at in np.flatnonzero(leaning > 0)} == {ranker.rival, "degree"}
 
 
 def test_one_network_trains_in_torch_and_answers_in_numpy(study):
