@@ -3,17 +3,15 @@
 The splits end before the years that the headline figures are judged on.
 """
 
-from itertools import islice
-
 import numpy as np
 
 from lbdgraph.cache import Cache
+from lbdgraph.discovery.exercise import Exercise
 from lbdgraph.discovery.past import taught
-from lbdgraph.discovery.periods import inputs_of, past_of, roles_of
+from lbdgraph.discovery.periods import past_of
 from lbdgraph.discovery.study import Study
 from lbdgraph.rankers import attention
 from lbdgraph.rankers.inputs import DATED, NAMES, PATH_NAMES
-from lbdgraph.rankers.lessons import open_lesson
 from lbdgraph.scorers.future import Future
 
 from support import facts_of
@@ -46,18 +44,13 @@ def run(folder):
 
 
 def compare(name, study, until):
-    past = past_of(study, study.first_types[0], roles_of(study.snapshot))
-    inputs = inputs_of(study, past.types, past.roles)
+    past = past_of(study)
     future = Future.between(study.snapshot, study.at(until).snapshot)
-    queries = islice(future.queries(0), QUERIES)
-    later = [open_lesson(inputs, query, future.closeness_of(query)) for query in queries]
+    exercise = Exercise(study, future, past.types, past.roles)
+    later = exercise.lessons(exercise.gaining(QUERIES))
     for kind, unseen in WITHOUT.items():
         weights = taught(study, past, "cpu", unseen).weights
-        precisions = [
-            one.precision(attention.anchored(weights, one.candidates))
-            for one in later
-            if one.gold.any()
-        ]
+        precisions = [one.precision(attention.anchored(weights, one.candidates)) for one in later]
         print(
             f"{name}, {study.as_of} to {until}, without {kind}: {100 * np.mean(precisions):.2f}",
             flush=True,

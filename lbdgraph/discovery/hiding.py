@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from lbdgraph.arrays import NONE, Offsets
+from lbdgraph.arrays import NONE, Mask, Offsets
 from lbdgraph.discovery.study import Study
 from lbdgraph.line.training import WARM_SHARE
+from lbdgraph.progress import silent
 from lbdgraph.scorers.future import Future
-from lbdgraph.snapshot.evidence import UNDATED, last_year
+from lbdgraph.snapshot.evidence import UNDATED, Evidence, last_year
 
 FOLDS = 8
 
@@ -24,9 +26,7 @@ def folds(study: Study) -> Iterator[tuple[Study, Future]]:
     evidence, stated = study.evidence, study.evidence.predications
     sizes = np.bincount(stated[3, study.counting.predications()], minlength=len(evidence.years))
     large = sizes * FOLDS > sizes.sum()
-    # By the ids' hashes, so that a link is in one fold whichever documents state it.
-    dealt = (evidence.keys[stated[0]] * evidence.keys[stated[2]] >> 32) % FOLDS
-    row_folds = np.where(large[stated[3]], dealt.astype(np.int8), NONE)
+    row_folds = _row_folds(evidence, large) if large.any() else None
     documents, random = _documents(study), np.random.default_rng(study.settings.ranker.seed)
     now = min(last_year(study.as_of), UNDATED - 2)
     hasty = _hasty(study).at(now)
@@ -36,13 +36,21 @@ def folds(study: Study) -> Iterator[tuple[Study, Future]]:
         years = np.full_like(evidence.years, UNDATED)
         years[documents] = np.minimum(evidence.years[documents], now)
         years[hidden] = now + 1
-        shown = stated.compress(row_folds != fold, axis=1) if large.any() else stated
+        shown = stated if row_folds is None else stated.compress(row_folds != fold, axis=1)
         earlier = replace(
             hasty,
             evidence=replace(evidence, years=years, predications=shown),
             cache=study.cache.aside(),
+            progress=silent,  # its year is made up
         ).without_generic()
         yield earlier, Future.lacking(earlier.snapshot, study.snapshot)
+
+
+def _row_folds(evidence: Evidence, large: Mask) -> NDArray[np.int8]:
+    """By the ids' hashes, so that a link is in one fold whichever large documents state it."""
+    subjects, _, objects, documents = evidence.predications[:4]
+    dealt = (evidence.keys[subjects] * evidence.keys[objects] >> 32) % FOLDS
+    return np.where(large[documents], dealt.astype(np.int8), NONE)
 
 
 def _documents(study: Study) -> Offsets:

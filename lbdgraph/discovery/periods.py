@@ -1,23 +1,18 @@
 """A graph's own past, as lessons for the default ranker."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import cycle, islice, pairwise
 
 import numpy as np
 
-from lbdgraph.arrays import Indices, threaded
 from lbdgraph.discovery import hiding
+from lbdgraph.discovery.exercise import Exercise, roles_of
 from lbdgraph.discovery.study import Study
-from lbdgraph.rankers.inputs import Inputs
-from lbdgraph.rankers.lessons import SCREEN, ClosedLesson, OpenLesson, closed_lesson, open_lesson
-from lbdgraph.rankers.traits import METRICS, Traits
+from lbdgraph.rankers.lessons import SCREEN, ClosedLesson, OpenLesson
 from lbdgraph.scorers.future import Future
-from lbdgraph.scorers.metrics import link_weights
 from lbdgraph.snapshot.evidence import UNDATED
-from lbdgraph.snapshot.predications import Predications
-from lbdgraph.snapshot.reports import Reports
 from lbdgraph.snapshot.snapshot import Snapshot
 
 # A snapshot is taken where each of these shares of the links had formed.
@@ -28,6 +23,8 @@ _PLENTY = 3000  # queries, over all snapshots
 _LINKS_A_SNAPSHOT = 4e9  # read, over all its queries
 _SCREENED_SHARE = 0.2  # of the links, from which a graph is one of screens
 
+type _Setter = Callable[[Study, Future], Exercise]
+
 
 @dataclass(frozen=True, eq=False)
 class Period:
@@ -36,7 +33,7 @@ class Period:
     year: int
     lessons: list[OpenLesson]
     closed: list[ClosedLesson]
-    anyone: list[tuple[OpenLesson, float]]  # sources at random, gaining or not, each with its pace
+    anyone: list[tuple[OpenLesson, float]]
     has_screens: bool
 
 
@@ -52,60 +49,24 @@ class Past:
     hidden_after: list[OpenLesson] = field(default_factory=list)
 
 
-def past_of(study: Study, types: list[str], roles: list[str]) -> Past:
-    bounds = _years(study)
-    periods = list(_periods(study, bounds, types, roles))
+def past_of(study: Study) -> Past:
+    types, roles = study.first_types[0], roles_of(study.snapshot)
+    bounds, set_exercise = _years(study), partial(Exercise, types=types, roles=roles)
+    periods = list(_periods(study, bounds, set_exercise))
     if len(periods) < 2:
-        return Past(types, roles, _halves(study, types, roles), [])
+        return Past(types, roles, _halves(study, set_exercise), [])
     years = [period.year for period in periods] + bounds[-1:]
     queries = unthinned(sum(len(period.lessons) for period in periods), study.snapshot)
     if not periods[-1].has_screens and queries >= _PLENTY:
         return Past(types, roles, periods, years)
-
-    def hidden(year: int, folds: int) -> list[OpenLesson]:
-        then = _passing(study, year)
-        taught = _hidden(then, folds, _most_queries(then.snapshot) // 2, types, roles)
-        return [lesson for lessons, _ in taught for lesson in lessons]
-
-    before, after = hidden(periods[-1].year, hiding.FOLDS // 2), hidden(bounds[-1], hiding.FOLDS)
+    before = _hidden(_passing(study, periods[-1].year), hiding.FOLDS // 2, set_exercise)
+    after = _hidden(_passing(study, bounds[-1]), hiding.FOLDS, set_exercise)
     return Past(types, roles, periods, years, before, after)
 
 
 def unthinned(lessons: int, snapshot: Snapshot) -> float:
     """A very large graph is studied in fewer queries, which must not make it pass for small."""
     return lessons * MOST_QUERIES / _most_queries(snapshot)
-
-
-def inputs_of(study: Study, types: list[str], roles: list[str]) -> Inputs:
-    snapshot, base = study.snapshot, study.base
-
-    def build() -> Traits:
-        jaccard, llr, npmi = (
-            study.weights(m) if m in study.metrics else link_weights(snapshot, m).values
-            for m in METRICS
-        )
-        return Traits.of(Reports.of(study.counting, snapshot), jaccard, llr, npmi, study.line)
-
-    def numbered(names: list[str], among: list[str]) -> Indices:
-        numbers = {name: number for number, name in enumerate(among)}
-        return np.array([numbers.get(name, len(among)) for name in [*names, ""]], np.int32)
-
-    traits = study.cache.get(Traits, study.key(study.embedding.digest), build)
-    own_types, codes = study.first_types
-    space = study.settings.psi["binary"].vector_space()
-    return Inputs(
-        snapshot,
-        traits,
-        study.line,
-        base.psi(),
-        space,
-        numbered(own_types, types)[codes],
-        numbered(roles_of(snapshot), roles),
-    )
-
-
-def roles_of(snapshot: Snapshot) -> list[str]:
-    return Predications.of(snapshot).roles if snapshot.predicates else []
 
 
 def _years(study: Study) -> list[int]:
@@ -127,81 +88,57 @@ def _passing(study: Study, year: int) -> Study:
     return replace(study.at(year), cache=study.cache.aside(), passable=None)
 
 
-def _periods(
-    study: Study, years: list[int], types: list[str], roles: list[str]
-) -> Iterator[Period]:
+def _periods(study: Study, years: list[int], set_exercise: _Setter) -> Iterator[Period]:
     later, line = None, None
     for start, end in pairwise(years):
         # This frees all that the last one built.
         earlier, later = later or _passing(study, start), _passing(study, end)
         earlier = (earlier.warmed(*line) if line else earlier).without_generic()
-        if period := _period(earlier, later, types, roles, end == years[-1]):
+        future = Future.between(earlier.snapshot, later.snapshot)
+        if period := _period(start, set_exercise(earlier, future), end == years[-1]):
             yield period
             line = earlier.snapshot.members, earlier.line
 
 
-def _period(
-    earlier: Study, later: Study, types: list[str], roles: list[str], is_last: bool
-) -> Period | None:
-    seed, most = earlier.settings.ranker.seed, _most_queries(earlier.snapshot)
-    future = Future.between(earlier.snapshot, later.snapshot)
-    sources = _gaining(earlier, future, most)
+def _period(year: int, exercise: Exercise, is_last: bool) -> Period | None:
+    study, most = exercise.study, _most_queries(exercise.study.snapshot)
+    sources = exercise.gaining(most)
     if len(sources) < FEWEST_QUERIES:
         return None
-    inputs = inputs_of(earlier, types, roles)
-    anyone = future.anyone(seed)[: most * is_last]
-    closed = islice(future.closed_queries(earlier.evidence, seed), most)
-    assert earlier.as_of is not None
-    with earlier.progress(earlier.job("Studying the graph"), None):
+    with study.progress(study.job("Studying the graph"), None):
         return Period(
-            earlier.as_of,
-            [lesson for lesson in _lessons(inputs, future, sources) if lesson.gold.any()],
-            [closed_lesson(inputs, query) for query in closed],
-            [(lesson, inputs.pace(lesson.source)) for lesson in _lessons(inputs, future, anyone)],
-            bool(np.mean(earlier.snapshot.closeness < 1 / SCREEN) >= _SCREENED_SHARE),
+            year,
+            exercise.lessons(sources),
+            exercise.closed(most),
+            exercise.anyone(most * is_last),
+            bool(np.mean(study.snapshot.closeness < 1 / SCREEN) >= _SCREENED_SHARE),
         )
 
 
-def _halves(study: Study, types: list[str], roles: list[str]) -> list[Period]:
+def _halves(study: Study, set_exercise: _Setter) -> list[Period]:
     """For a graph without years to go by: two periods, each of every other fold."""
     most = _most_queries(study.snapshot)
     halves = [Period(0, [], [], [], False) for _ in range(2)]
-    for half, (lessons, closed) in zip(
-        cycle(halves), _hidden(study, hiding.FOLDS, most, types, roles)
-    ):
-        half.lessons.extend(lessons[: most - len(half.lessons)])
-        half.closed.extend(islice(closed, most - len(half.closed)))
-        if len(halves[-1].lessons) == most:
-            break
+    with study.progress(study.job("Studying the graph with some links hidden"), None):
+        for half, fold in zip(cycle(halves), hiding.folds(study)):
+            exercise = set_exercise(*fold)
+            half.lessons.extend(exercise.lessons(exercise.gaining(most - len(half.lessons))))
+            half.closed.extend(exercise.closed(most - len(half.closed)))
+            if len(halves[-1].lessons) == most:
+                break
     return [half for half in halves if len(half.lessons) >= _FEWEST_HIDDEN]
 
 
-def _hidden(
-    study: Study, folds: int, most: int, types: list[str], roles: list[str]
-) -> Iterator[tuple[list[OpenLesson], Iterator[ClosedLesson]]]:
+def _hidden(study: Study, folds: int, set_exercise: _Setter) -> list[OpenLesson]:
     """What each fold teaches when it is hidden, and its links are sought from all the rest."""
-    for earlier, future in islice(hiding.folds(study), folds):
-        if sources := _gaining(earlier, future, most):
-            inputs = inputs_of(earlier, types, roles)
-            closed = future.closed_queries(earlier.evidence, earlier.settings.ranker.seed)
-            with earlier.progress("Studying the graph with some links hidden", None):
-                lessons = [one for one in _lessons(inputs, future, sources) if one.gold.any()]
-                yield lessons, map(partial(closed_lesson, inputs), closed)
-
-
-def _gaining(study: Study, future: Future, most: int) -> list[int]:
-    return [query.source for query in islice(future.queries(study.settings.ranker.seed), most)]
+    lessons, most = [], _most_queries(study.snapshot) // 4
+    with study.progress(study.job("Studying the graph with some links hidden"), folds) as advance:
+        for fold in islice(hiding.folds(study), folds):
+            exercise = set_exercise(*fold)
+            lessons += exercise.lessons(exercise.gaining(most))
+            advance(1)
+    return lessons
 
 
 def _most_queries(snapshot: Snapshot) -> int:
     return int(np.clip(_LINKS_A_SNAPSHOT / (1 + len(snapshot.neighbours)), 150, MOST_QUERIES))
-
-
-def _lessons(inputs: Inputs, future: Future, sources: list[int]) -> list[OpenLesson]:
-    def teach(source: int) -> OpenLesson | None:
-        query = future.query(source)  # only now, since all their candidates may not fit
-        if not len(query.candidates):
-            return None
-        return open_lesson(inputs, query, future.closeness_of(query))
-
-    return [lesson for lesson in threaded(teach, sources) if lesson]
