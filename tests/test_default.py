@@ -174,7 +174,7 @@ def test_screens_are_hidden_in_turn_and_no_later_year_takes_part(tmp_path):
     ]
 
     worths = np.concatenate([one.worth[one.gold] for one in whole.hidden_after])
-    assert worths.max() == 1 and 0.3 < np.median(worths) < 0.6
+    assert worths.max() == 1 and 0.1 < np.median(worths) < 0.3
 
 
 def test_a_graph_without_screens_is_hidden_in_turn_only_if_its_years_teach_little(
