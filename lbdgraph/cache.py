@@ -15,7 +15,7 @@ import numpy as np
 import pyarrow as pa
 from filelock import FileLock
 
-LAYOUT = 6  # raise it when a cached record changes its fields or its meaning
+LAYOUT = 5  # raise it when a cached record changes its fields or its meaning
 
 
 class Cache:

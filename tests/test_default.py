@@ -19,16 +19,15 @@ from lbdgraph.discovery.registry import make_scorer
 from lbdgraph.discovery.study import ModelSettings
 from lbdgraph.evaluation.experiment import Experiment, run
 from lbdgraph.line.training import LineSettings
+from lbdgraph.progress import silent
 from lbdgraph.psi.settings import PsiSettings
 from lbdgraph.rankers import attention
-from lbdgraph.rankers.anchors import anchors
 from lbdgraph.rankers.inputs import SIMPLE
 from lbdgraph.rankers.network import rows_of
 from lbdgraph.rankers.settings import Schedule
 from lbdgraph.rankers.training import Trainer
 from lbdgraph.scorers.future import Future
 from lbdgraph.scorers.topology import two_hop_candidates
-from lbdgraph.snapshot.evidence import UNDATED
 from lbdgraph.snapshot.snapshot import Snapshot
 
 from support import ids_of, literature, study_of, write_literature, write_table
@@ -174,7 +173,7 @@ def test_screens_are_hidden_in_turn_and_no_later_year_takes_part(tmp_path):
     ]
 
     worths = np.concatenate([one.worth[one.gold] for one in whole.hidden_after])
-    assert worths.max() == 1 and 0.1 < np.median(worths) < 0.3
+    assert worths.max() == 1 and 0.3 < np.median(worths) < 0.6
 
 
 def test_a_graph_without_screens_is_hidden_in_turn_only_if_its_years_teach_little(
@@ -193,55 +192,22 @@ def test_a_graph_too_large_to_study_whole_does_not_pass_for_small(study, monkeyp
     assert taught(study, past, "cpu").weights["anchors"][SIMPLE.index("degree")] < 0.2
 
 
-def rule_of_thumb(study, source, candidates):
-    """Its logarithm, with the part that steadies every ranker."""
-    simple = dict(zip(SIMPLE, inputs_of(study, [], []).simple(source, candidates).T + 1e-6))
-    snapshot, years = study.snapshot, study.snapshot.document_years
-    years, held = (
-        np.where(years == UNDATED, 0, years),
-        np.split(snapshot.held, snapshot.held_offsets[1:-1]),
+def test_the_less_it_learns_from_the_more_it_leans_on_its_best_input_and_degree(study):
+    ranker, lesson = (
+        make_scorer(study, "default").ranker,
+        past_of(study).periods[0].lessons[0],
     )
-    recent = np.array([1 + sum(years[held[one]] > years.max() - 3) for one in candidates])
-    rule = (
-        recent
-        * (simple["degree"] * simple["through documents, then a link"]) ** 0.5
-        * (simple["fresh close walks of 4"] * simple["close shared documents"]) ** 0.25
-    )
-    return np.log(rule), np.log(simple["llr, min, sum"] * simple["counted walks of 3"]) / 4
+    formula = np.log(lesson.simple[:, [SIMPLE.index("l3"), SIMPLE.index("degree")]] + 1e-6).sum(1)
 
-
-def test_the_less_it_learns_from_the_more_it_leans_on_the_rule_of_thumb(study):
-    scorer, candidates = make_scorer(study, "default"), two_hop_candidates(study.snapshot, 7)
-    ranker, (rule, _) = scorer.ranker, rule_of_thumb(study, 7, candidates)
-
-    def scores(queries):
-        scorer.ranker = replace(ranker, weights=ranker.weights | {"anchors": anchors(queries)})
-        found = scorer.targets(7, candidates).scores
-        return found - found[0]
-
-    for queries, lean in {10: 1, 2000: 1, 8000: 0.25}.items():
-        assert scores(queries) - scores(math.inf) == pytest.approx(
-            lean * (rule - rule[0]), abs=1e-3
+    def scores(count):
+        return attention.anchored(
+            ranker.weights | attention.anchors("l3", count), lesson.candidates
         )
-    assert 0.2 < ranker.weights["anchors"][SIMPLE.index("degree")] <= 0.5
 
-
-@pytest.mark.parametrize("is_dated", [True, False])
-def test_with_nothing_to_learn_the_order_is_the_rule_of_thumb(tmp_path, is_dated):
-    """Without years, every document counts as recent."""
-    rows = [
-        [(*row[:-1], row[-1] if is_dated else None) for row in rows]
-        for rows in literature(0, 12, 20)
-    ]
-    study = study_of(tmp_path, *write_literature(tmp_path, *rows), settings=QUICK)
-    scorer = make_scorer(study, "default")
-    assert not scorer.ranker.weights
-    source = max(
-        range(len(study.snapshot)), key=lambda one: len(two_hop_candidates(study.snapshot, one))
-    )
-    candidates = two_hop_candidates(study.snapshot, source)
-    gaps = scorer.targets(source, candidates).scores - sum(rule_of_thumb(study, source, candidates))
-    assert len(gaps) > 3 and np.ptp(gaps) < 1e-3
+    for count, lean in {10: 1, 1000: 1, 4000: 0.25}.items():
+        assert scores(count) - scores(math.inf) == pytest.approx(lean * formula, abs=0.02)
+    leaning = ranker.weights["anchors"] - attention.anchors(ranker.rival, math.inf)["anchors"]
+    assert {SIMPLE[at] for at in np.flatnonzero(leaning > 0)} == {ranker.rival, "degree"}
 
 
 def test_one_network_trains_in_torch_and_answers_in_numpy(study):
@@ -310,7 +276,7 @@ def test_it_says_when_it_hides_links_or_stands_down(tmp_path, study):
     scorer, candidates = make_scorer(study, "default"), two_hop_candidates(study.snapshot, 7)
     assert 0 < scorer.ranker.margin < scorer.ranker.maps[0] / 2
     scorer.ranker = replace(scorer.ranker, rival="degree", maps=(1, 2), margin=1.1)
-    assert not scorer.ranker.gives_way and "could be chance" in scorer.notes[0]
+    assert scorer.ranker.is_used and "could be chance" in scorer.notes[0]
     scorer.ranker = replace(scorer.ranker, margin=0.9)
     assert (
         scorer.targets(7, candidates).scores.tolist() == study.snapshot.degrees[candidates].tolist()
@@ -332,6 +298,18 @@ def test_an_undated_graph_never_falls_back_on_recency(tmp_path):
     study = study_of(tmp_path, *write_literature(tmp_path, rows, []), settings=QUICK)
     ranker = make_scorer(study, "default").ranker
     assert ranker.weights and "fresh" not in ranker.rival
+
+
+def test_progress_names_no_year_that_hiding_made_up(tmp_path):
+    jobs, rows = [], [(*row[:-1], None) for row in screens()]
+
+    def progress(job, steps):
+        jobs.append(job)
+        return silent(job, steps)
+
+    files = write_literature(tmp_path, rows, [])
+    assert past_of(study_of(tmp_path, *files, settings=QUICK, progress=progress)).periods
+    assert jobs == ["Taking the snapshot", "Studying the graph with some links hidden"]
 
 
 def test_the_back_test_foretells_the_next_period(study):

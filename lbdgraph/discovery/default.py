@@ -16,6 +16,7 @@ from lbdgraph.rankers.inputs import NAMES, SIMPLE
 from lbdgraph.rankers.traits import CHANNELS
 
 _VECTORS = ("line", "psi")
+_UNTAUGHT = ("counted walks of 2", "degree")  # their product ranks where nothing could be learnt
 
 
 class DefaultScorer(Scorer):
@@ -42,7 +43,10 @@ class DefaultScorer(Scorer):
     def notes(self) -> list[str]:
         ranker, (own, rival) = self.ranker, self.ranker.maps
         if not ranker.weights:
-            return ["This graph is too small to learn from, so the order is by a rule of thumb."]
+            return [
+                "This graph is too small to learn from, "
+                "so the order is by two-step walks times degree."
+            ]
         if ranker.years:
             taught = f"the links that formed after {ranker.years[0]}"
             tested = f"those of {ranker.years[-2] + 1}" + f" to {ranker.years[-1]}" * (
@@ -50,7 +54,7 @@ class DefaultScorer(Scorer):
             )
         else:
             taught, tested = "hidden links, for want of enough years", "others"
-        if ranker.gives_way:
+        if not ranker.is_used:
             verdict = " So the order is by that input."
         elif own < rival:
             verdict = " That gap could be chance, so the ranker stays."
@@ -65,19 +69,21 @@ class DefaultScorer(Scorer):
         inputs, ranker = self._inputs, self.ranker
         simple = inputs.simple(source, candidates)
         signals = {"paths": simple[:, SIMPLE.index("jaccard, min, sum")].astype(np.float64)}
-        if ranker.gives_way:
+        if not ranker.is_used:
             signals |= {n: self._signals[n].targets(source, candidates).scores for n in _VECTORS}
-            return Scored(simple[:, SIMPLE.index(ranker.rival)].astype(np.float64), signals)
+            chosen = [ranker.rival] if ranker.weights else _UNTAUGHT
+            columns = [SIMPLE.index(name) for name in chosen]
+            return Scored(simple[:, columns].prod(axis=1, dtype=np.float64), signals)
         # Linked candidates set no scale, so asking for them changes no other's score.
         new = ~np.isin(candidates, self.snapshot.neighbours_of(source))
         new |= not new.any()
         told = inputs.candidates(source, candidates, simple, simple[new].max(axis=0))
         signals |= {n: told.numbers[:, NAMES.index(n)].astype(np.float64) for n in _VECTORS}
-        scores = ranker.scores(told).astype(np.float64)
+        scores = attention.anchored(ranker.weights, told).astype(np.float64)
         return Scored(scores - np.logaddexp.reduce(scores[new]) + inputs.pace(source), signals)
 
     def pooled(self, one: Scores, other: Scores) -> Scores:
-        return one + other if self.ranker.gives_way else np.logaddexp(one, other)
+        return np.logaddexp(one, other) if self.ranker.is_used else one + other
 
     def back_tested(self, scores: Scores) -> Scores | None:
         if not self.ranker.levels:

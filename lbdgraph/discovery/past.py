@@ -10,8 +10,7 @@ from lbdgraph.arrays import Scores, Vectors
 from lbdgraph.discovery.periods import Past, Period, past_of, unthinned
 from lbdgraph.discovery.study import Study
 from lbdgraph.rankers import attention, listwise
-from lbdgraph.rankers.anchors import anchors
-from lbdgraph.rankers.inputs import DATED, SIMPLE, Candidates
+from lbdgraph.rankers.inputs import DATED, SIMPLE
 from lbdgraph.rankers.lessons import OpenLesson
 from lbdgraph.rankers.settings import Schedule
 from lbdgraph.rankers.training import Trainer
@@ -36,13 +35,8 @@ class Ranker:
     shares: tuple[float, ...] = ()
 
     @property
-    def gives_way(self) -> bool:
-        return self.maps[0] + self.margin < self.maps[1]
-
-    def scores(self, candidates: Candidates) -> Vectors:
-        if self.weights:
-            return attention.anchored(self.weights, candidates)
-        return candidates.numbers @ anchors(0)
+    def is_used(self) -> bool:
+        return bool(self.weights) and self.maps[0] + self.margin >= self.maps[1]
 
 
 def learn(study: Study, device: str) -> Ranker:
@@ -61,7 +55,7 @@ def taught(study: Study, past: Past, device: str, unseen: Collection[str] = ()) 
     everything = [lesson for period in periods for lesson in period.lessons]
     fixed = attention.blind_to(unseen, listwise.standardising(everything))
     queries = unthinned(len(everything) + len(past.hidden_after), study.snapshot)
-    fixed["anchors"] = anchors(queries)
+    fixed |= attention.anchors(rival, queries)
 
     def trained(
         start: dict[str, Vectors], some: list[Period], hidden: list[OpenLesson]
@@ -90,7 +84,7 @@ def taught(study: Study, past: Past, device: str, unseen: Collection[str] = ()) 
     own, rivals = _precisions(checked | fixed, rival, periods[-1])
     ranker = replace(
         untaught,
-        weights=trained(checked, periods, past.hidden_after) | fixed,
+        weights=trained(checked, periods, past.hidden_before + past.hidden_after) | fixed,
         years=years,
         rival=rival,
         maps=(float(own.mean()), float(rivals.mean())),
@@ -119,7 +113,7 @@ def _precisions(weights: dict[str, Vectors], rival: str, period: Period) -> Scor
 
 def _calibrated(ranker: Ranker, weights: dict[str, Vectors], period: Period) -> Ranker:
     def scored(lesson: OpenLesson, pace: float) -> np.ndarray:
-        if ranker.gives_way:
+        if not ranker.is_used:
             return lesson.simple[:, SIMPLE.index(ranker.rival)]
         scores = attention.anchored(weights, lesson.candidates)
         return scores - np.logaddexp.reduce(scores + np.log(lesson.stands_for)) + pace

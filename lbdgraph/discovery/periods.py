@@ -131,7 +131,7 @@ def _halves(study: Study, set_exercise: _Setter) -> list[Period]:
 
 def _hidden(study: Study, folds: int, set_exercise: _Setter) -> list[OpenLesson]:
     """What each fold teaches when it is hidden, and its links are sought from all the rest."""
-    lessons, most = [], _most_queries(study.snapshot) // 4
+    lessons, most = [], _most_queries(study.snapshot) // 2
     with study.progress(study.job("Studying the graph with some links hidden"), folds) as advance:
         for fold in islice(hiding.folds(study), folds):
             exercise = set_exercise(*fold)

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from lbdgraph.arrays import Vectors, places_within
-from lbdgraph.rankers.inputs import NAMES, PATH_NAMES, PATHS_ATTENDED, Candidates, Paths
+from lbdgraph.rankers.inputs import NAMES, PATH_NAMES, PATHS_ATTENDED, SIMPLE, Candidates, Paths
 from lbdgraph.rankers.network import (
     Array,
     Weights,
@@ -21,6 +21,8 @@ from lbdgraph.rankers.network import (
 )
 
 _PATH_HIDDEN, _CARRIED, _HIDDEN = 32, 8, 64
+_ANCHORS = {"llr, min, sum": 0.25, "counted walks of 3": 0.25}  # of each one's logarithm
+_FEW_LESSONS = 1000  # with no more, it leans fully
 
 
 def start(roles: int, types: int, random: np.random.Generator) -> dict[str, Vectors]:
@@ -75,7 +77,17 @@ def scores(weights: Weights, candidates: Candidates) -> Array:
 
 def anchored(weights: Weights, candidates: Candidates) -> Vectors:
     """The scores to rank by."""
-    return scores(weights, candidates) + candidates.numbers @ weights["anchors"]
+    return scores(weights, candidates) + candidates.numbers[:, : len(SIMPLE)] @ weights["anchors"]
+
+
+def anchors(best: str, lessons: float) -> dict[str, Vectors]:
+    """Fixed weights for formulas that steady the network in a year unlike those it has seen.
+
+    The less it had to learn from, the more it leans on its best single input and on degree.
+    """
+    lean = min(1, _FEW_LESSONS / lessons)
+    each = [_ANCHORS.get(name, 0) + lean * [best, "degree"].count(name) for name in SIMPLE]
+    return {"anchors": np.array(each, np.float32)}
 
 
 def scales(name: str, numbers: Vectors) -> dict[str, Vectors]:

@@ -64,7 +64,7 @@ def open_lesson(inputs: Inputs, query: Query, closeness: Vectors) -> OpenLesson:
         query.source, query.candidates[kept], simple[kept], simple.max(axis=0)
     )
     worth = np.zeros(size, np.float32)
-    worth[query.gold] = np.minimum(1, SCREEN * closeness)
+    worth[query.gold] = np.sqrt(np.minimum(1, SCREEN * closeness))
     return OpenLesson(
         query.source,
         replace(_halved(candidates), paths=_halved(candidates.paths)),

@@ -146,9 +146,9 @@ class Snapshot:
 
 
 def ages(years: Years, among: Years) -> Offsets:
-    """In years before the last of `among`. What is undated counts as old, unless all is."""
+    """In years before the last of `among`. What is undated counts as old."""
     last = int(among[among != UNDATED].max(initial=0))
-    return np.where(years == UNDATED, 20 if last else 0, last - years.astype(np.int64))
+    return np.where(years == UNDATED, 20, last - years.astype(np.int64))
 
 
 def freshness(years: Years, among: Years) -> Scores:
