@@ -10,7 +10,6 @@ from lbdgraph.snapshot.snapshot import Snapshot
 
 LENGTHS = (2, 3, 4)
 _WIDTH, _METRICS, _LLR = len(CHANNELS), len(METRICS), METRICS.index("llr")
-_COUNTED = list(CHANNELS).index("counted")
 assert _WIDTH == 8  # as `add_product` takes them
 
 
@@ -22,9 +21,9 @@ def around(snapshot: Snapshot, traits: Traits, source: int, candidates: Indices)
     columns = []
     for _ in LENGTHS:
         reached = _step(*links, traits.channels, reached)
-        columns.append(reached[candidates])
+        columns.append(reached.take(candidates, axis=0))
         reached[source] = reached[snapshot.barred] = 0
-    columns.append(_path_scores(*links, traits.metrics, departures)[candidates])
+    columns.append(_path_scores(*links, traits.metrics, departures).take(candidates, axis=0))
     documents = snapshot.held[slice(*snapshot.held_offsets[source : source + 2])]
     shared = _shared(
         traits.document_offsets,
@@ -34,7 +33,7 @@ def around(snapshot: Snapshot, traits: Traits, source: int, candidates: Indices)
         len(snapshot),
     )
     through = _through_documents(snapshot, traits, source, candidates)
-    return np.column_stack([*columns, shared[candidates], *through])
+    return np.column_stack([*columns, shared.take(candidates, axis=0), *through])
 
 
 def strongest_paths(
@@ -72,7 +71,7 @@ def _through_documents(
     first = step((np.arange(len(snapshot)) == source).astype(np.float32))
     direct = first[candidates]
     first[source] = first[snapshot.barred] = 0
-    linked = _channel_step(snapshot.offsets, snapshot.neighbours, traits.channels, _COUNTED, first)
+    linked = _link_step(snapshot.offsets, snapshot.neighbours, traits.counted, first)
     return [direct, step(first)[candidates], linked[candidates]]
 
 
@@ -83,25 +82,25 @@ def _document_step(
     """Each document deals out equally what its concepts give it, unless it has just one."""
     given, there = np.zeros(len(offsets) - 1, np.float32), np.zeros_like(here)
     for concept in np.flatnonzero(here):
-        for at in range(held_offsets[concept], held_offsets[concept + 1]):
-            given[np.uint32(held[at])] += here[concept]
+        amount = here[concept]
+        for at in range(np.uint64(held_offsets[concept]), np.uint64(held_offsets[concept + 1])):
+            given[np.uint32(held[at])] += amount
     for document in np.flatnonzero(given):
         start, end = offsets[document], offsets[document + 1]
         if end - start > 1:
             share = given[document] / np.float32(end - start)
-            for at in range(start, end):
+            for at in range(np.uint64(start), np.uint64(end)):
                 there[np.uint32(concepts[at])] += share
     return there
 
 
 @fast_kernel
-def _channel_step(
-    offsets: Offsets, neighbours: Indices, channels: Vectors, channel: int, here: Vectors
-) -> Vectors:
+def _link_step(offsets: Offsets, neighbours: Indices, weights: Vectors, here: Vectors) -> Vectors:
     there = np.zeros_like(here)
     for concept in np.flatnonzero(here):
-        for slot in range(offsets[concept], offsets[concept + 1]):
-            there[np.uint32(neighbours[slot])] += here[concept] * channels[slot, channel]
+        amount = here[concept]
+        for slot in range(np.uint64(offsets[concept]), np.uint64(offsets[concept + 1])):
+            there[np.uint32(neighbours[slot])] += amount * weights[slot]
     return there
 
 

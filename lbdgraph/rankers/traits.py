@@ -1,6 +1,7 @@
 """What can be worked out ahead about each link, concept and document of a snapshot."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -50,6 +51,11 @@ class Traits:
     document_offsets: Offsets
     document_concepts: Indices
     document_marks: Vectors
+
+    @cached_property
+    def counted(self) -> Vectors:
+        """That channel by itself, so that a walk on it does not read all eight."""
+        return self.channels[:, list(CHANNELS).index("counted")].copy()
 
     @classmethod
     def of(
