@@ -75,6 +75,7 @@ def _through_documents(
     return [direct, step(first)[candidates], linked[candidates]]
 
 
+# Unsigned indices spare these kernels a test for a negative one.
 @fast_kernel
 def _document_step(
     held_offsets: Offsets, held: Indices, offsets: Offsets, concepts: Indices, here: Vectors
