@@ -119,25 +119,29 @@ def _halves(study: Study, set_exercise: _Setter) -> list[Period]:
     """For a graph without years to go by: two periods, each of every other fold."""
     most = _most_queries(study.snapshot)
     halves = [Period(0, [], [], [], False) for _ in range(2)]
-    with study.progress(study.job("Studying the graph with some links hidden"), None):
-        for half, fold in zip(cycle(halves), hiding.folds(study)):
-            exercise = set_exercise(*fold)
-            half.lessons.extend(exercise.lessons(exercise.gaining(most - len(half.lessons))))
-            half.closed.extend(exercise.closed(most - len(half.closed)))
-            if len(halves[-1].lessons) == most:
-                break
+    for half, exercise in zip(cycle(halves), _folds(study, hiding.FOLDS, set_exercise)):
+        half.lessons.extend(exercise.lessons(exercise.gaining(most - len(half.lessons))))
+        half.closed.extend(exercise.closed(most - len(half.closed)))
+        if len(halves[-1].lessons) == most:
+            break
     return [half for half in halves if len(half.lessons) >= _FEWEST_HIDDEN]
 
 
 def _hidden(study: Study, folds: int, set_exercise: _Setter) -> list[OpenLesson]:
-    """What each fold teaches when it is hidden, and its links are sought from all the rest."""
-    lessons, most = [], _most_queries(study.snapshot) // 2
+    most = _most_queries(study.snapshot) // 2
+    return [
+        lesson
+        for exercise in _folds(study, folds, set_exercise)
+        for lesson in exercise.lessons(exercise.gaining(most))
+    ]
+
+
+def _folds(study: Study, folds: int, set_exercise: _Setter) -> Iterator[Exercise]:
+    """Each fold is hidden in turn, and its links are sought from all the rest."""
     with study.progress(study.job("Studying the graph with some links hidden"), folds) as advance:
         for fold in islice(hiding.folds(study), folds):
-            exercise = set_exercise(*fold)
-            lessons += exercise.lessons(exercise.gaining(most))
+            yield set_exercise(*fold)
             advance(1)
-    return lessons
 
 
 def _most_queries(snapshot: Snapshot) -> int:
