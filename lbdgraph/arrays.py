@@ -22,7 +22,12 @@ NONE = -1  # stands where a row of positions has fewer than it has room for
 
 def offsets_of(rows: NDArray[Any], size: int) -> Offsets:
     """The offsets of a ragged array, from the row that each entry is in."""
-    return np.concatenate([[0], np.cumsum(np.bincount(rows, minlength=size))]).astype(np.int64)
+    return offsets_from(np.bincount(rows, minlength=size))
+
+
+def offsets_from(counts: NDArray[Any]) -> Offsets:
+    """The offsets of a ragged array, from the length of each row."""
+    return np.cumulative_sum(counts, dtype=np.int64, include_initial=True)
 
 
 def places_within(counts: Offsets) -> Offsets:
@@ -57,6 +62,8 @@ def order_by(*columns: NDArray[Any]) -> Indices:
     finds their order.
     """
     size, left = len(columns[0]), [(c, int(c.max(initial=0)).bit_length()) for c in columns]
+    if len(columns) > 1 and (columns[-1][:-1] <= columns[-1][1:]).all():
+        left.pop()  # their positions order them by it already
     order, low = None, size.bit_length()
     while left:
         packed, used = np.arange(size), low
@@ -84,6 +91,14 @@ def threaded[A, B](
     """`map` on all cores. Kernels release the GIL, and compile far faster than `prange` ones."""
     with ThreadPoolExecutor(threads or cores()) as pool:
         yield from pool.map(work, items)
+
+
+def together[A, B](one: Callable[[], A], other: Callable[[], B]) -> tuple[A, B]:
+    """The results of two jobs, each on its own core."""
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(one)
+        second = other()
+        return first.result(), second
 
 
 def ahead[A](items: Iterator[A]) -> Iterator[A]:

@@ -17,6 +17,7 @@ from lbdgraph.arrays import (
     Offsets,
     Years,
     distinct,
+    offsets_from,
     offsets_of,
     order_by,
     ragged_rows,
@@ -54,7 +55,7 @@ def documents(evidence: Evidence, wanted: Mask) -> Iterator[pa.Table]:
             evidence.documents.take(some),
             np.searchsorted(owners, [some, some + 1]),
         )
-        offsets = np.append(0, np.cumsum(last - first))
+        offsets = offsets_from(last - first)
         rows = np.repeat(first - offsets[:-1], last - first) + np.arange(offsets[-1])
         yield pa.table(
             {

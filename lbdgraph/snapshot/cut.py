@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lbdgraph.arrays import Indices, Mask, offsets_of, order_by, run_starts
+from lbdgraph.arrays import Indices, Mask, offsets_from, order_by, run_starts, together
 from lbdgraph.snapshot.counting import Counting
 from lbdgraph.snapshot.evidence import NO_SENTENCE, UNDATED
-from lbdgraph.snapshot.links import Appearances, count_links
+from lbdgraph.snapshot.links import APPEARANCE, Appearances, count_links, tally
 from lbdgraph.snapshot.snapshot import Snapshot, document_marks
 
 
@@ -17,40 +17,42 @@ def cut(counting: Counting, members: Indices | None = None) -> Snapshot:
         counted[evidence.mentions[1]] & counting.mentions_count, axis=1
     )
     affirmed = evidence.affirming[stated[1]]
-    linking = np.concatenate([affirmed.repeat(2), ~evidence.crowded[mentioned[1]]])
+    co_occurring = ~evidence.crowded[mentioned[1]]
 
     present = _renumber(len(evidence.keys), [stated[0], stated[2], mentioned[0]], members)
     years = evidence.years[_renumber(len(counted), [stated[3], mentioned[1]])]
-    size, rows = int(present.sum()), _appearances(stated, mentioned, linking)
-    counts_sentences = len(rows.sentences) > 0 and bool((rows.sentences != NO_SENTENCE).all())
-    # Sentences are numbered in the order of their documents.
-    contexts = rows.sentences if counts_sentences else rows.documents
-    order = order_by(rows.concepts, contexts)
-    concepts, documents = rows.concepts[order], rows.documents[order]
-    occurrences = np.bincount(concepts[run_starts(concepts, contexts[order])], minlength=size)
-    firsts = run_starts(concepts, documents)
-    held, held_offsets = documents[firsts], offsets_of(concepts[firsts], size)
+    size, sentences = int(present.sum()), np.concatenate([stated[4], mentioned[2]])
+    counts_sentences = len(sentences) > 0 and bool((sentences != NO_SENTENCE).all())
+
+    def appearances() -> tuple[Appearances, Indices]:
+        rows = _appearances(stated, affirmed, mentioned, co_occurring)
+        # Sentences are numbered in the order of their documents.
+        return rows, order_by(rows["concept"], rows["sentence" if counts_sentences else "document"])
+
+    (rows, order), (predicates, statements) = together(
+        appearances, lambda: _distinct(stated[:3].compress(affirmed, axis=1))
+    )
+    held, (sizes, pairs, in_all_documents, in_all_sentences) = tally(rows, order, size)
     marks = document_marks(np.bincount(held, minlength=len(years)), years)
     degrees, neighbours, in_documents, in_sentences, first_years, link_marks = count_links(
-        rows, order, offsets_of(concepts, size), years, marks
+        rows, order, offsets_from(sizes), pairs, years, marks
     )
 
-    predicates, statements = _distinct(stated[:3, affirmed])
     names = [evidence.predicates[predicate] for predicate in predicates]
     snapshot = Snapshot(
         as_of=scope.as_of,
         members=np.flatnonzero(present).astype(np.int32),
         keys=evidence.keys[present],
-        offsets=np.append(0, np.cumsum(degrees)),
+        offsets=offsets_from(degrees),
         neighbours=neighbours,
         together=in_sentences if counts_sentences else in_documents,
         documents=in_documents,
         first_years=first_years,
         marks=link_marks,
-        occurrences=occurrences.astype(np.int32),
-        contexts=int(np.count_nonzero(np.bincount(contexts))) if counts_sentences else len(years),
+        occurrences=(in_all_sentences if counts_sentences else in_all_documents).astype(np.int32),
+        contexts=int(np.count_nonzero(np.bincount(sentences))) if counts_sentences else len(years),
         counts_sentences=counts_sentences,
-        held_offsets=held_offsets,
+        held_offsets=offsets_from(in_all_documents),
         held=held,
         document_years=years,
         undated=int(np.count_nonzero(~counted & ~evidence.retracted & (evidence.years == UNDATED))),
@@ -76,17 +78,25 @@ def _renumber(size: int, columns: list[Indices], besides: Indices | None = None)
     return present
 
 
-def _appearances(stated: Indices, mentioned: Indices, linking: Mask) -> Appearances:
-    opening = np.append(np.tile([True, False], stated.shape[1]), run_starts(mentioned[1]))
-    starts = np.flatnonzero(opening).astype(np.int32)
-    sizes = np.diff(starts, append=np.int32(len(opening)))
-    return Appearances(
-        np.concatenate([stated[[0, 2]].T.ravel(), mentioned[0]]),
-        np.concatenate([stated[3].repeat(2), mentioned[1]]),
-        np.concatenate([stated[4].repeat(2), mentioned[2]]),
-        starts.repeat(sizes),
-        sizes.repeat(sizes) * linking,
+def _appearances(
+    stated: Indices, affirmed: Mask, mentioned: Indices, co_occurring: Mask
+) -> Appearances:
+    split = 2 * stated.shape[1]
+    rows = np.empty(split + mentioned.shape[1], APPEARANCE)
+    starts, sizes = np.arange(0, split, 2, dtype=np.int32), affirmed * np.int32(2)
+    for end, concepts in enumerate(stated[0:3:2]):
+        _fill(rows[end:split:2], concepts, *stated[3:], starts, sizes)
+    starts = np.flatnonzero(run_starts(mentioned[1]))
+    sizes = np.diff(starts, append=mentioned.shape[1])
+    _fill(
+        rows[split:], *mentioned, split + starts.repeat(sizes), sizes.repeat(sizes) * co_occurring
     )
+    return rows
+
+
+def _fill(rows: Appearances, *columns: np.ndarray) -> None:
+    for name, column in zip(APPEARANCE.names or (), columns, strict=True):
+        rows[name] = column
 
 
 def _distinct(triples: Indices) -> tuple[Indices, Indices]:

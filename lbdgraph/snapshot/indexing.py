@@ -11,9 +11,11 @@ from lbdgraph.arrays import (
     Offsets,
     Years,
     distinct,
+    offsets_from,
     offsets_of,
     order_by,
     run_starts,
+    together,
 )
 from lbdgraph.snapshot.evidence import UNDATED, Evidence
 
@@ -26,17 +28,20 @@ def indexed(**fields: Any) -> Evidence:
     size, years, retracted = len(concepts), fields["years"], fields["retracted"]
     mentioning, mentioning_offsets = _documents_of([mentions[:2]], size)
     linking = ~(retracted | fields["crowded"])[mentioning]
-    by_pair, pair_offsets = _pair_index(stated, years, retracted, size)
-    held = _documents_of([(stated[0], stated[3]), (stated[2], stated[3]), mentions[:2]], size)
+    holding = [(stated[0], stated[3]), (stated[2], stated[3]), mentions[:2]]
+    pair_index, counts = together(
+        lambda: _pair_index(stated, years, retracted, size),
+        lambda: _counts(*_documents_of(holding, size), years, retracted),
+    )
     concepts = concepts.select([name for name in concepts.column_names if name not in _COUNTS])
-    for name, column in zip(_COUNTS, _counts(*held, years, retracted)):
+    for name, column in zip(_COUNTS, counts):
         concepts = concepts.append_column(name, column)
     indexes = {
         "concepts": concepts,
-        "by_pair": by_pair,
-        "pair_offsets": pair_offsets,
+        "by_pair": pair_index[0],
+        "pair_offsets": pair_index[1],
         "mentioning": mentioning[linking],
-        "mentioning_offsets": np.append(0, np.cumsum(linking))[mentioning_offsets],
+        "mentioning_offsets": offsets_from(linking)[mentioning_offsets],
     }
     return Evidence(**fields | indexes)
 
