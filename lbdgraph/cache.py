@@ -69,7 +69,7 @@ def whole_folder(path: Path) -> Iterator[Path]:
 
 def prune(folder: Path, keep: Collection[str]) -> None:
     for path in folder.glob("*"):
-        if path.name not in keep:
+        if path.stem not in keep:
             shutil.rmtree(path, ignore_errors=True)
 
 

@@ -69,7 +69,10 @@ def _narrow(database: Database) -> None:
     for schema in ("earlier", "later"):
         for table in _OF_DOCUMENTS:
             claims = f"'{schema}.all_{table}'"
-            rows = f"FROM touched({claims})"
+            # Finding the batches that hold any reads one column, and most batches hold none.
+            holding = database.sql(f"SELECT DISTINCT position FROM touched({claims})").fetchall()
+            positions = ", ".join(str(position) for (position,) in holding) or "NULL"
+            rows = f"FROM touched({claims}) WHERE position IN ({positions})"
             if table == "predications":
                 rows += f" UNION ALL FROM touched_alone({claims}, '{schema}.identity')"
             database.execute(f"DROP VIEW {schema}.{table}; CREATE TABLE {schema}.{table} AS {rows}")

@@ -10,6 +10,7 @@ import duckdb
 import psutil
 import pyarrow as pa
 
+from lbdgraph.cache import LAYOUT, whole_folder
 from lbdgraph.errors import LbdgraphError
 from lbdgraph.loaders.claims import SCHEMAS
 from lbdgraph.loaders.identity import canonical_ids
@@ -64,18 +65,37 @@ def claims_in(database: Database, schema: str, batches: Folders) -> None:
     database.execute("CREATE TABLE batches (position INTEGER, batch VARCHAR)")
     for position, (name, _) in enumerate(batches):
         database.execute("INSERT INTO batches VALUES (?, ?)", [position, name])
-    for table, columns in SCHEMAS.items():
-        nothing = columns.append(pa.field("position", pa.int32())).empty_table()
-        database.from_arrow(nothing).create(f"no_{table}")
-        parts = [f"FROM no_{table}"]
-        for position, (_, folder) in enumerate(batches):
-            if paths := [quoted(str(part)) for part in sorted(folder.glob(f"{table}-*.parquet"))]:
-                files_ = f"read_parquet([{', '.join(paths)}], hive_partitioning = false)"
-                parts.append(f"SELECT *, {position} AS position FROM {files_}")
-        database.execute(f"CREATE VIEW all_{table} AS {' UNION ALL BY NAME '.join(parts)}")
+    folders = [folder for _, folder in batches]
+    for table in SCHEMAS:
+        _view(database, f"all_{table}", table, folders)
         database.execute(f"CREATE VIEW {table} AS FROM all_{table}")
+    _view(database, "glossary", "descriptions", [_glossary(folder) for folder in folders])
     database.execute("""CREATE VIEW last_record AS SELECT document, max((position, record)) AS last
         FROM all_documents WHERE record IS NOT NULL GROUP BY document""")
+
+
+def _view(database: Database, name: str, table: str, folders: list[Path]) -> None:
+    """Of a table's parts in all these folders, with each folder's position."""
+    nothing = SCHEMAS[table].append(pa.field("position", pa.int32())).empty_table()
+    database.from_arrow(nothing).create(f"no_{name}")
+    parts = [f"FROM no_{name}"]
+    for position, folder in enumerate(folders):
+        if paths := [quoted(str(part)) for part in sorted(folder.glob(f"{table}-*.parquet"))]:
+            files_ = f"read_parquet([{', '.join(paths)}], hive_partitioning = false)"
+            parts.append(f"SELECT *, {position} AS position FROM {files_}")
+    database.execute(f"CREATE VIEW {name} AS {' UNION ALL BY NAME '.join(parts)}")
+
+
+def _glossary(claims: Path) -> Path:
+    """A batch's ids and what it says of them, kept beside its claims so that they are read once."""
+    folder = claims.with_suffix(f".glossary-{LAYOUT}")
+    if not folder.exists():
+        with whole_folder(folder) as draft, scratch_database(draft) as database:
+            for table in ("descriptions", "predications", "mentions"):
+                _view(database, table, table, [claims])
+            run_script(database, "glossary")
+            database.table("glossary").write_parquet(str(draft / "descriptions-1.parquet"))
+    return folder
 
 
 def derive(database: Database, schema: str, batches: Folders) -> None:

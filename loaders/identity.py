@@ -14,7 +14,7 @@ _CURIE = re.compile(CURIE)
 def canonical_ids(ids: Collection[str], names: Pairs, same: Pairs, xrefs: Pairs) -> dict[str, str]:
     """The concept of each id in use, from (id, name), (id, same_as) and (id, xref) pairs."""
     # Giving "aspirin" the name "Aspirin" leaves it a bare name.
-    names = [(id_, name) for id_, name in names if name.lower() != _split(id_)[1].lower()]
+    names = [(id_, name) for id_, name in names if name.lower() != _key(id_)[1]]
     named = {id_ for id_, _ in names}
     claimants = Counter(xref for _, xref in xrefs)
     same = [*same, *((id_, xref) for id_, xref in xrefs if claimants[xref] == 1)]
@@ -37,25 +37,24 @@ def canonical_ids(ids: Collection[str], names: Pairs, same: Pairs, xrefs: Pairs)
     for old, new in same:
         join(old, new)
 
+    bare = {id_: _key(id_) for id_ in parent.keys() - named}
+    sought = {name for _, name in bare.values()}
     bearers: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     for id_, name in names:
-        for vocabulary in {
-            _split(id_)[0],
-            _split(root(id_))[0],
-            "",
-        }:  # a name with no vocabulary may be of any
-            bearers[vocabulary, name.lower()].add(root(id_))
+        if name.lower() in sought:
+            # A name with no vocabulary may be of any.
+            for vocabulary in {_key(id_)[0], _key(root(id_))[0], ""}:
+                bearers[vocabulary, name.lower()].add(root(id_))
 
     spellings: dict[tuple[str, str], str] = {}
-    for id_ in parent.keys() - named:
-        vocabulary, name = _split(id_)
-        key = vocabulary, name.lower()
+    for id_, key in bare.items():
         join(id_, spellings.setdefault(key, id_))
         if len(bearers.get(key, ())) == 1:
             join(id_, *bearers[key])
     return {id_: root(id_) for id_ in ids}
 
 
-def _split(id_: str) -> tuple[str, str]:
+def _key(id_: str) -> tuple[str, str]:
+    """Its vocabulary, and the rest in lower case."""
     curie = _CURIE.fullmatch(id_)
-    return (curie[1], curie[2]) if curie else ("", id_)
+    return (curie[1], curie[2].lower()) if curie else ("", id_.lower())

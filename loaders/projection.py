@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lbdgraph.arrays import NONE, Mask, Offsets, order_by, run_starts
+from lbdgraph.arrays import NONE, Mask, Offsets, distinct, order_by, run_starts, threaded
 from lbdgraph.loaders import shown
 from lbdgraph.loaders.difference import Difference
 from lbdgraph.progress import Progress
@@ -33,7 +33,10 @@ def apply(change: Difference, interrupted: bool, writer: Writer, progress: Progr
     with progress("Writing to Neo4j", int(total)) as advance:
         for query, table in _steps(change, touched, rows, pairs, interrupted):
             for some, size in _transactions(table):
-                writer.submit(f"ingest/{query}", groups=GROUPS, **_parameters(some))
+                parameters = _parameters(some)
+                if query == "delete_statements":
+                    parameters["relationship"] = parameters.pop("type")[0]
+                writer.submit(f"ingest/{query}", groups=GROUPS, **parameters)
                 advance(size * ("head" in table.column_names and query.startswith("put")))
         writer.wait()
 
@@ -62,7 +65,8 @@ def _steps(
         stated = side.predications[:3].take(rows[side], axis=1)
         tails, types, heads = stated.take(_first_of_each(*stated), axis=1)
         keys = pa.table([tails, pa.array(side.predicates, pa.string()).take(types), heads], _KEY)
-        yield "delete_statements", _named(side, keys)
+        for predicate in distinct(types):
+            yield "delete_statements", _named(side, keys.filter(types == predicate))
         yield "delete_statements", pairs[side].select(_KEY)
         for table in shown.mentions(side, touched[side]):
             yield "delete_mentions", _named(side, table.select(_KEY), "documents")
@@ -93,18 +97,23 @@ def _restated(change: Difference, touched: dict[Evidence, Mask]) -> dict[Evidenc
     ids = pa.chunked_array(
         [*new.concepts["id"].chunks, *old.concepts["id"].chunks], pa.large_string()
     )
-    keys = {}
-    for side in touched:
+
+    def keys(side: Evidence, rows: Offsets | slice) -> Offsets:
         concept = numbers_in(ids, side.concepts["id"]).astype(np.int64)
         predicate = numbers_in(names, pa.array(side.predicates, pa.string()))
-        subjects, predicates, objects = side.predications[:3]
-        keys[side] = (concept[subjects] * len(names) + predicate[predicates]) * len(ids) + concept[
+        subjects, predicates, objects = side.predications[:3, rows]
+        return (concept[subjects] * len(names) + predicate[predicates]) * len(ids) + concept[
             objects
         ]
-    wanted = np.concatenate([keys[side][touched[side][side.predications[3]]] for side in touched])
-    return {
-        side: np.flatnonzero(pc.is_in(pa.array(keys[side]), pa.array(wanted))) for side in touched
-    }
+
+    wanted = np.concatenate(
+        [keys(side, np.flatnonzero(touched[side][side.predications[3]])) for side in touched]
+    )
+
+    def restated(side: Evidence) -> Offsets:
+        return np.flatnonzero(pc.is_in(pa.array(keys(side, slice(None))), pa.array(wanted)))
+
+    return dict(zip(touched, threaded(restated, touched)))
 
 
 def _recounted(change: Difference, touched: dict[Evidence, Mask]) -> dict[Evidence, pa.Table]:

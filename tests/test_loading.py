@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from lbdgraph import InputError, LbdgraphError
+from lbdgraph.cypher import cypher
 from lbdgraph.discovery.steps import steps_between
 from lbdgraph.loaders import offline
 from lbdgraph.store import Writer
@@ -118,6 +119,19 @@ def test_pubmeds_later_record_wins_until_it_is_undone(graph, tmp_path):
     for name in ("old-2", "new"):
         graph.undo(name)
     assert held() == first
+
+
+@pytest.mark.parametrize("kind", ["5_HT", "A`]->() DETACH DELETE tail //", r"A\u0060B"])
+def test_a_type_to_delete_stays_text(graph, kind):
+    """A backup's claims could hold any predicate."""
+    store = graph._session.store
+    store.run(
+        "CREATE (a:Concept {id: 'a'})-[:A]->(b:Concept {id: 'b'}) CREATE (a)-[:$($kind)]->(b)",
+        {"kind": kind},
+    )
+    one = {"size": 1, "tails": ["a"], "heads": ["b"], "tail": [0], "head": [0]}
+    store.run(cypher("ingest/delete_statements", kind), one)
+    assert [row[0] for row in store.run("MATCH ()-[r]->() RETURN type(r)")] == ["A"]
 
 
 def test_export_loads_back_to_the_same_graph(mixed, tmp_path):

@@ -36,7 +36,9 @@ class Writer:
         with self.store.translating_errors():
             self._holding.close()
 
-    def write(self, query: str, /, **parameters: Any) -> list[neo4j.Record]:
+    def write(
+        self, query: str, /, *, relationship: str = "", **parameters: Any
+    ) -> list[neo4j.Record]:
         """One transaction. It is never retried: what an unknown outcome leaves is cleared later."""
         with (
             self.store.translating_errors(),
@@ -45,7 +47,7 @@ class Writer:
         ):
             if not transaction.run(cypher("ingest/fence"), writer=self.token).single():
                 raise ServerError("Another command took over writing to this graph. Try again.")
-            return list(transaction.run(cypher(query), parameters))
+            return list(transaction.run(cypher(query, relationship), parameters))
 
     def submit(self, query: str, /, **parameters: Any) -> None:
         """As `write`, but the caller can prepare its next transaction meanwhile."""
