@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 import torch
 
-from lbdgraph.discovery import hiding, periods
+from lbdgraph.discovery import default, hiding, periods
 from lbdgraph.discovery.exercise import inputs_of
 from lbdgraph.discovery.past import taught
 from lbdgraph.discovery.periods import past_of
@@ -217,13 +217,26 @@ def test_one_network_trains_in_torch_and_answers_in_numpy(study):
         two_hop_candidates(study.snapshot, 7),
     )
     simple = inputs.simple(7, candidates)
-    told = inputs.candidates(7, candidates, simple, simple.max(axis=0))
+    told = inputs.candidates(
+        7, candidates, simple, simple.max(axis=0), inputs.strongest(7, candidates)
+    )
     tensors = {name: torch.tensor(value) for name, value in ranker.weights.items()}
     assert attention.scores(ranker.weights, told) == pytest.approx(
         attention.scores(tensors, told).numpy(), abs=1e-4
     )
     shared = [len(study.snapshot.intermediates(7, c)) for c in candidates]
     assert told.counts.tolist() == np.minimum(shared, 6).tolist()
+
+
+def test_candidates_score_the_same_a_few_at_a_time(study, monkeypatch):
+    scorer, candidates = make_scorer(study, "default"), two_hop_candidates(study.snapshot, 7)
+    whole = scorer.targets(7, candidates)
+    monkeypatch.setattr(default, "_AT_ONCE", 7)
+    pieces = scorer.targets(7, candidates)
+    assert scorer.ranker.is_used and len(candidates) > 7 * default._WORTH_THREADS
+    assert pieces.scores == pytest.approx(whole.scores, abs=1e-4)
+    for name, values in whole.signals.items():
+        assert pieces.signals[name].tolist() == values.tolist()
 
 
 def test_training_repeats_exactly_though_threads_share_the_rows_of_a_table(request):

@@ -1,8 +1,9 @@
 """The default order, by a ranker that has learnt from the graph's own past."""
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
-from lbdgraph.arrays import NONE, Indices, Offsets, Scores
+from lbdgraph.arrays import NONE, Indices, Offsets, Scores, threaded
 from lbdgraph.discovery import past
 from lbdgraph.discovery.exercise import inputs_of
 from lbdgraph.discovery.formulas import jaccard
@@ -15,6 +16,8 @@ from lbdgraph.rankers import attention
 from lbdgraph.rankers.inputs import NAMES, SIMPLE
 from lbdgraph.rankers.traits import CHANNELS
 
+_AT_ONCE = 4096  # candidates, whose inputs then stay in the processor's cache
+_WORTH_THREADS = 6  # such blocks; with fewer, threads slow a run over many sources
 _VECTORS = ("line", "psi")
 _UNTAUGHT = ("counted walks of 2", "degree")  # their product ranks where nothing could be learnt
 
@@ -33,6 +36,7 @@ class DefaultScorer(Scorer):
         )
         self.ranker = base.cache.get(Ranker, key, lambda: past.learn(base, method.device))
         self._inputs = inputs_of(study, self.ranker.types, self.ranker.roles)
+        self._libraries = ThreadpoolController()
         self._signals = {
             "paths": jaccard(study),
             "line": LineScorer(study, "line", method),
@@ -77,9 +81,21 @@ class DefaultScorer(Scorer):
         # Linked candidates set no scale, so asking for them changes no other's score.
         new = ~np.isin(candidates, self.snapshot.neighbours_of(source))
         new |= not new.any()
-        told = inputs.candidates(source, candidates, simple, simple[new].max(axis=0))
-        signals |= {n: told.numbers[:, NAMES.index(n)].astype(np.float64) for n in _VECTORS}
-        scores = attention.anchored(ranker.weights, told).astype(np.float64)
+        best, strongest = simple[new].max(axis=0), inputs.strongest(source, candidates)
+
+        def judged(first: int) -> Scores:
+            rows = slice(first, first + _AT_ONCE)
+            told = inputs.candidates(
+                source, candidates[rows], simple[rows], best, strongest[:, rows]
+            )
+            likeness = [told.numbers[:, NAMES.index(name)] for name in _VECTORS]
+            return np.array([attention.anchored(ranker.weights, told), *likeness], np.float64)
+
+        firsts = range(0, len(candidates), _AT_ONCE)
+        with self._libraries.limit(limits=1, user_api="blas"):  # its threads would wait on ours
+            blocks = list((threaded if len(firsts) >= _WORTH_THREADS else map)(judged, firsts))
+        scores, *likeness = np.hstack(blocks)
+        signals |= zip(_VECTORS, likeness)
         return Scored(scores - np.logaddexp.reduce(scores[new]) + inputs.pace(source), signals)
 
     def pooled(self, one: Scores, other: Scores) -> Scores:

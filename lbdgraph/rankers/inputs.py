@@ -81,8 +81,11 @@ class Inputs:
             [found, l3.astype(np.float32), overlap.astype(np.float32), own.astype(np.float32)]
         )
 
+    def strongest(self, source: int, candidates: Indices) -> Offsets:
+        return sums.strongest_paths(self.snapshot, self.traits, source, candidates, PATHS_ATTENDED)
+
     def candidates(
-        self, source: int, candidates: Indices, simple: Vectors, best: Vectors
+        self, source: int, candidates: Indices, simple: Vectors, best: Vectors, strongest: Offsets
     ) -> Candidates:
         """`best` is the highest of each simple score, over all of the source's candidates."""
         traits, types = self.traits.concepts, self.types[candidates]
@@ -95,9 +98,7 @@ class Inputs:
             traits[candidates],
             types == self.types[source],
         ]
-        firsts, seconds = sums.strongest_paths(
-            self.snapshot, self.traits, source, candidates, PATHS_ATTENDED
-        )
+        firsts, seconds = strongest
         held = firsts != NONE
         ends = np.stack([np.full_like(types, self.types[source]), types], axis=1)
         return Candidates(

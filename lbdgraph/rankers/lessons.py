@@ -60,8 +60,9 @@ def open_lesson(inputs: Inputs, query: Query, closeness: Vectors) -> OpenLesson:
         chances[query.gold], min(1, _MOST_GOLD / max(len(query.gold), 1))
     )
     kept = np.flatnonzero(np.random.default_rng(query.source).random(size) < chances)
+    some = query.candidates[kept]
     candidates = inputs.candidates(
-        query.source, query.candidates[kept], simple[kept], simple.max(axis=0)
+        query.source, some, simple[kept], simple.max(axis=0), inputs.strongest(query.source, some)
     )
     worth = np.zeros(size, np.float32)
     worth[query.gold] = np.sqrt(np.minimum(1, SCREEN * closeness))

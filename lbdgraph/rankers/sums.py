@@ -38,21 +38,20 @@ def around(snapshot: Snapshot, traits: Traits, source: int, candidates: Indices)
 
 def strongest_paths(
     snapshot: Snapshot, traits: Traits, source: int, candidates: Indices, most: int
-) -> tuple[Offsets, Offsets]:
-    """(candidates, most) the slots of each path's two links, by the weaker one's LLR; or NONE."""
+) -> Offsets:
+    """(2, candidates, most) the slots of each path's links, by the weaker one's LLR; or NONE."""
     positions = np.full(len(snapshot), NONE, np.int32)
     positions[candidates] = np.arange(len(candidates))
-    firsts, seconds = np.full((2, len(candidates), most), NONE, np.int64)
+    slots = np.full((2, len(candidates), most), NONE, np.int64)
     _strongest(
         snapshot.offsets,
         snapshot.neighbours,
         traits.metrics,
         snapshot.departures(source),
         positions,
-        firsts,
-        seconds,
+        *slots,
     )
-    return firsts, seconds
+    return slots
 
 
 def _through_documents(
