@@ -141,6 +141,15 @@ def checksum(folder: Path) -> str:
     return digest.hexdigest()
 
 
+def are_alike(one: Path, other: Path) -> bool:
+    """Whether two folders hold the same claims. Their bytes change with pyarrow's version."""
+    ones, others = (sorted(folder.iterdir()) for folder in (one, other))
+    return [part.name for part in ones] == [part.name for part in others] and all(
+        mine.metadata.num_rows == theirs.metadata.num_rows and mine.read() == theirs.read()
+        for mine, theirs in zip(map(pq.ParquetFile, ones), map(pq.ParquetFile, others))
+    )
+
+
 def _column(values: Any, kind: pa.DataType, size: int) -> pa.Array:
     if values is None or isinstance(values, str):
         return pa.repeat(pa.scalar(values, kind), size)

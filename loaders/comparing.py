@@ -1,13 +1,10 @@
-"""Say what one batch adds to the others."""
+"""Count what one batch adds to the others."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pyarrow.compute as pc
 
-from lbdgraph.loaders.facts import Folders, derive, run_script, scratch_database
-from lbdgraph.results import Change, Rows
 from lbdgraph.snapshot.evidence import CROWD, UNDATED, Evidence
 
 _NOTES = {
@@ -50,22 +47,3 @@ def _sizes(evidence: Evidence) -> dict[str, int]:
         "joined": np.count_nonzero(pc.not_equal(*evidence.identity.columns)),
         "undated": np.count_nonzero(pc.starts_with(undated, "PMID:")),
     }
-
-
-def changes(scratch: Path, earlier: Folders, later: Folders, top: int) -> Rows[Change]:
-    with scratch_database(scratch) as database:
-        derive(database, "earlier", earlier)
-        derive(database, "later", later)
-        run_script(database, "changes")
-        tally = database.sql(
-            "SELECT change[3:], count(*) FROM changes GROUP BY change ORDER BY change"
-        )
-        summary = "; ".join(f"{kind}: {number:,}" for kind, number in tally.fetchall())
-        rows = database.execute(
-            """SELECT * REPLACE (change[3:] AS change) FROM changes c
-            ORDER BY c.change, abs(documents) DESC, subject, predicate, object LIMIT ?""",
-            [top or None],
-        ).fetchall()
-    return Rows(
-        (Change(*row) for row in rows), [f"{summary or 'The other batches hold all that it does'}."]
-    )

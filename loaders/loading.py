@@ -9,7 +9,9 @@ from pathlib import Path
 
 from lbdgraph.errors import LbdgraphError
 from lbdgraph.inputs import STDIN
-from lbdgraph.loaders.comparing import Growth, changes, growth
+from lbdgraph.loaders.changes import changes
+from lbdgraph.loaders.claims import are_alike
+from lbdgraph.loaders.comparing import Growth, growth
 from lbdgraph.loaders.difference import difference
 from lbdgraph.loaders.numbering import no_evidence
 from lbdgraph.loaders.reading import Draft, read_batch
@@ -43,7 +45,7 @@ def load(
                 return _rehearse(session, draft, name, notes, Path(scratch))
             with session.writing() as ingest:
                 state = ingest.state()
-                if same := _same(draft, name, state):
+                if same := _same(session, draft, name, state):
                     return _report(same.name, draft, None, notes)
                 batch = _batch(draft, name, state)
                 # Before the load, so that a folder which cannot take them stops it.
@@ -55,16 +57,17 @@ def load(
 def changed_by(session: Session, name: str, top: int) -> Rows[Change]:
     state = session.state()
     state.batch(name)
-    folders = session.claims(state)
+    folders, evidence = session.claims(state), session.evidence(state)
+    others = [folder for folder in folders if folder[0] != name]
     with tempfile.TemporaryDirectory() as scratch:
-        return changes(Path(scratch), [f for f in folders if f[0] != name], folders, top)
+        return changes(Path(scratch), difference(Path(scratch), evidence, folders, others), top)
 
 
 def _rehearse(
     session: Session, draft: Draft, name: str | None, notes: list[str], scratch: Path
 ) -> Loaded:
     state, notes = session.state(), [*notes, "This was a dry run: nothing was written."]
-    if same := _same(draft, name, state):
+    if same := _same(session, draft, name, state):
         return _report(same.name, draft, None, notes)
     name, folders = _batch(draft, name, state).name, session.claims(state)
     old = session.evidence(state) if folders else no_evidence()
@@ -72,10 +75,13 @@ def _rehearse(
     return _report(name, draft, growth(old, new, name), notes)
 
 
-def _same(draft: Draft, name: str | None, state: State) -> Batch | None:
+def _same(session: Session, draft: Draft, name: str | None, state: State) -> Batch | None:
     """PubMed's records are loaded again if others have come since, which they may then replace."""
+    folders = dict(session.claims(state))
     for batch in reversed(state.batches):
-        if batch.checksum == draft.checksum and name in (None, batch.name):
+        if name in (None, batch.name) and (
+            batch.checksum == draft.checksum or are_alike(folders[batch.name], draft.folder)
+        ):
             return batch
         if batch.records and draft.claims["records"] and name is None:
             break

@@ -7,17 +7,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-import duckdb
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lbdgraph.arrays import NONE, Mask, Offsets, distinct, order_by, run_starts, threaded
+from lbdgraph.arrays import distinct, order_by, run_starts
 from lbdgraph.loaders import shown
+from lbdgraph.loaders.affected import Side, lacking, sides
 from lbdgraph.loaders.difference import Difference
 from lbdgraph.progress import Progress
 from lbdgraph.semantic_types import GROUPS
-from lbdgraph.snapshot.evidence import Evidence, numbers_in
 from lbdgraph.store import Writer
 
 TRANSACTION_ROWS, _TRANSACTION_EVIDENCE = 20_000, 300_000
@@ -27,11 +26,10 @@ _KEY = ["tail", "type", "head"]
 
 def apply(change: Difference, interrupted: bool, writer: Writer, progress: Progress) -> None:
     """If an earlier writer was `interrupted` in this change, each row may be in either state."""
-    touched = {side: side.among(change.touched) for side in (change.old, change.new)}
-    rows, pairs, new = _restated(change, touched), _recounted(change, touched), change.new
-    total = len(rows[new]) + np.count_nonzero(touched[new][new.mentions[1]]) + len(pairs[new])
+    old, new = sides(change)
+    total = len(new.rows) + np.count_nonzero(new.touched[new.evidence.mentions[1]]) + len(new.pairs)
     with progress("Writing to Neo4j", int(total)) as advance:
-        for query, table in _steps(change, touched, rows, pairs, interrupted):
+        for query, table in _steps(old, new, interrupted):
             for some, size in _transactions(table):
                 parameters = _parameters(some)
                 if query == "delete_statements":
@@ -52,106 +50,44 @@ def _transactions(table: pa.Table) -> Iterator[tuple[pa.RecordBatch, int]]:
             yield rows[start:end], int(sizes[start:end].sum())
 
 
-def _steps(
-    change: Difference,
-    touched: dict[Evidence, Mask],
-    rows: dict[Evidence, Offsets],
-    pairs: dict[Evidence, pa.Table],
-    interrupted: bool,
-) -> Iterator[Step]:
+def _steps(old: Side, new: Side, interrupted: bool) -> Iterator[Step]:
     """Relationships are deleted and made again. Nodes change in place, and keep their vectors."""
-    old, new = change.old, change.new
     for side in (old, new)[: 1 + interrupted]:
-        stated = side.predications[:3].take(rows[side], axis=1)
-        tails, types, heads = stated.take(_first_of_each(*stated), axis=1)
-        keys = pa.table([tails, pa.array(side.predicates, pa.string()).take(types), heads], _KEY)
-        for predicate in distinct(types):
-            yield "delete_statements", _named(side, keys.filter(types == predicate))
-        yield "delete_statements", pairs[side].select(_KEY)
-        for table in shown.mentions(side, touched[side]):
-            yield "delete_mentions", _named(side, table.select(_KEY), "documents")
-
-    concepts = shown.concepts(new)
-    yield "delete_concepts", _lacking(old.concepts.select(["id"]), concepts.select(["id"]))
+        yield from _deletions(side)
+    before, after = old.evidence, new.evidence
+    concepts = shown.concepts(after)
+    yield "delete_concepts", lacking(before.concepts.select(["id"]), concepts.select(["id"]))
     was, stays = (
-        side.documents.select(["id"]).filter(touched[side] & ~side.documents["alone"].to_numpy())
-        for side in (old, new)
+        documents.select(["id"]).filter(touched & ~documents["alone"].to_numpy())
+        for documents, touched in ((before.documents, old.touched), (after.documents, new.touched))
     )
-    yield "delete_documents", _lacking(was, stays)
-    yield "put_concepts", _lacking(concepts, shown.concepts(old))
-    for table in shown.documents(new, touched[new]):
+    yield "delete_documents", lacking(was, stays)
+    yield "put_concepts", lacking(concepts, shown.concepts(before))
+    for table in shown.documents(after, new.touched):
         yield "put_documents", table
-    for table in shown.statements(new, rows[new]):
-        yield "put_statements", _named(new, table)
-    for table in shown.mentions(new, touched[new]):
-        yield "put_mentions", _named(new, table, "documents")
-    yield "put_co_occurrences", pairs[new]
+    for table in shown.statements(after, new.rows):
+        yield "put_statements", shown.named(after, table)
+    for table in shown.mentions(after, new.touched):
+        yield "put_mentions", shown.named(after, table, "documents")
+    yield "put_co_occurrences", new.pairs
 
 
-def _restated(change: Difference, touched: dict[Evidence, Mask]) -> dict[Evidence, Offsets]:
-    """On each side, all the rows of the statements that a touched document makes on either."""
-    if change.touched is None:
-        return {side: np.arange(side.predications.shape[1]) for side in touched}
-    old, new = change.old, change.new
-    names = pa.array(sorted({*old.predicates, *new.predicates}), pa.string())
-    ids = pa.chunked_array(
-        [*new.concepts["id"].chunks, *old.concepts["id"].chunks], pa.large_string()
-    )
-
-    def keys(side: Evidence, rows: Offsets | slice) -> Offsets:
-        concept = numbers_in(ids, side.concepts["id"]).astype(np.int64)
-        predicate = numbers_in(names, pa.array(side.predicates, pa.string()))
-        subjects, predicates, objects = side.predications[:3, rows]
-        return (concept[subjects] * len(names) + predicate[predicates]) * len(ids) + concept[
-            objects
-        ]
-
-    wanted = np.concatenate(
-        [keys(side, np.flatnonzero(touched[side][side.predications[3]])) for side in touched]
-    )
-
-    def restated(side: Evidence) -> Offsets:
-        return np.flatnonzero(pc.is_in(pa.array(keys(side, slice(None))), pa.array(wanted)))
-
-    return dict(zip(touched, threaded(restated, touched)))
-
-
-def _recounted(change: Difference, touched: dict[Evidence, Mask]) -> dict[Evidence, pa.Table]:
-    """On each side, the co-occurrences that the other lacks or counts differently."""
-    old, new = (_named(side, shown.co_occurrences(side, touched[side])) for side in touched)
-    if change.touched is not None:  # the other documents count too, for these pairs
-        pairs = pa.concat_tables([old, new]).group_by(["tail", "head"]).aggregate([])
-
-        def recounted(side: Evidence) -> pa.Table:
-            ends = np.array([numbers_in(side.concepts["id"], end) for end in pairs.columns])
-            held = ends.compress((ends != NONE).all(axis=0), axis=1)
-            return _named(side, shown.co_occurrences_of(side, held))
-
-        old, new = map(recounted, touched)
-    return {change.old: _lacking(old, new), change.new: _lacking(new, old)}
+def _deletions(side: Side) -> Iterator[Step]:
+    """Each step's relationships are of one type."""
+    evidence = side.evidence
+    stated = evidence.predications[:3].take(side.rows, axis=1)
+    tails, types, heads = stated.take(_first_of_each(*stated), axis=1)
+    keys = pa.table([tails, pa.array(evidence.predicates, pa.string()).take(types), heads], _KEY)
+    for predicate in distinct(types):
+        yield "delete_statements", shown.named(evidence, keys.filter(types == predicate))
+    yield "delete_statements", side.pairs.select(_KEY)
+    for table in shown.mentions(evidence, side.touched):
+        yield "delete_mentions", shown.named(evidence, table.select(_KEY), "documents")
 
 
 def _first_of_each(*columns: np.ndarray) -> np.ndarray:
     order = order_by(*columns)
     return order[run_starts(*(column[order] for column in columns))]
-
-
-def _named(evidence: Evidence, table: pa.Table, tails: str = "concepts") -> pa.Table:
-    """With ids for the numbers of its ends."""
-    for end, things in (("tail", getattr(evidence, tails)), ("head", evidence.concepts)):
-        table = table.set_column(table.column_names.index(end), end, things["id"].take(table[end]))
-    return table
-
-
-def _lacking(rows: pa.Table, others: pa.Table) -> pa.Table:
-    """Those that the others lack. Sorted, a transaction touches few nodes and few pages."""
-    if not len(rows) or not len(others):
-        return rows
-    with duckdb.connect() as database:
-        lacking = database.from_arrow(rows).except_(database.from_arrow(others))
-        return lacking.order(
-            ", ".join(map(str, range(1, min(rows.num_columns, 3) + 1)))
-        ).to_arrow_table()
 
 
 def _parameters(rows: pa.RecordBatch) -> dict[str, Any]:

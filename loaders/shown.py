@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lbdgraph.arrays import (
+    NONE,
     Indices,
     Mask,
     Offsets,
@@ -26,7 +27,7 @@ from lbdgraph.arrays import (
 from lbdgraph.options import Scope
 from lbdgraph.snapshot.counting import Counting
 from lbdgraph.snapshot.cut import cut
-from lbdgraph.snapshot.evidence import UNDATED, Evidence
+from lbdgraph.snapshot.evidence import UNDATED, Evidence, numbers_in
 from lbdgraph.snapshot.links import count_shared
 from lbdgraph.spelling import CO_OCCURS
 
@@ -122,6 +123,19 @@ def co_occurrences_of(evidence: Evidence, ends: Indices) -> pa.Table:
     index = evidence.mentioning_offsets, evidence.mentioning, evidence.years
     counts, years = count_shared(*index, ends[0], ends[1])
     return _co_occurrences(ends, years, counts).filter(counts > 0)
+
+
+def named(evidence: Evidence, table: pa.Table, tails: str = "concepts") -> pa.Table:
+    """With ids for the numbers of its ends."""
+    for end, things in (("tail", getattr(evidence, tails)), ("head", evidence.concepts)):
+        table = table.set_column(table.column_names.index(end), end, things["id"].take(table[end]))
+    return table
+
+
+def numbered(evidence: Evidence, pairs: pa.Table) -> Indices:
+    """(2, pairs) numbers for the ids of their ends, where the evidence has both."""
+    ends = np.array([numbers_in(evidence.concepts["id"], pairs[end]) for end in ("tail", "head")])
+    return ends.compress((ends != NONE).all(axis=0), axis=1)
 
 
 def _co_occurrences(ends: Indices, years: Years, counts: Indices) -> pa.Table:

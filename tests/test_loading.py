@@ -2,7 +2,9 @@
 
 import csv
 import zipfile
+from functools import partial
 
+import pyarrow.parquet as pq
 import pytest
 
 from lbdgraph import InputError, LbdgraphError
@@ -86,6 +88,18 @@ def test_the_report_and_the_dry_run(graph, tmp_path):
     assert run_json("status", "--graph", "never")[0]["server"] == "not created"
     graph.load(write_table(tmp_path / "three.tsv", "a b", [("c", "d")]), build=True)
     assert set(graph.status().models.values()) == {"current"}
+
+
+def test_a_file_is_known_again_after_pyarrow_changes(graph, tmp_path, monkeypatch):
+    rows = [("a", "TREATS", "b", 1, 2000)]
+    table = write_table(tmp_path / "june.tsv", PREDICATIONS, rows)
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            pq, "write_table", partial(pq.write_table, version="2.4", use_dictionary=False)
+        )
+        graph.load(table)
+    assert graph.load(table, name="june").notes == ['This is already loaded, as "june".']
+    assert graph.load(write_table(table, PREDICATIONS, [(*rows[0][:4], 2001)])).batch == "june-2"
 
 
 def test_bad_rows_can_be_skipped(graph, tmp_path, monkeypatch):

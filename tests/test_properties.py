@@ -9,7 +9,8 @@ import pyarrow as pa
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from lbdgraph.loaders.difference import difference
+from lbdgraph.loaders.changes import changes
+from lbdgraph.loaders.difference import Difference, difference
 from lbdgraph.loaders.reading import read_batch
 from lbdgraph.options import Reading, Scope
 from lbdgraph.progress import silent
@@ -94,7 +95,12 @@ def test_a_difference_gives_the_evidence_that_deriving_it_afresh_does(tmp_path, 
         others = sorted(rng.sample(everything, len(everything) - 1))
         whole, without = (difference(tmp_path, None, [], some).new for some in (everything, others))
         assert plainly(difference(tmp_path, without, others, everything).new) == plainly(whole)
-        assert plainly(difference(tmp_path, whole, everything, others).new) == plainly(without)
+        undoing = difference(tmp_path, whole, everything, others)
+        assert plainly(undoing.new) == plainly(without)
+        listed = [
+            list(changes(tmp_path, d, 0)) for d in (undoing, Difference(whole, without, None))
+        ]
+        assert listed[0] == listed[1]
 
 
 @few
