@@ -5,9 +5,10 @@ import hashlib
 import json
 import shutil
 import tempfile
+import uuid
 import weakref
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -68,9 +69,10 @@ def whole_folder(path: Path) -> Iterator[Path]:
 
 
 def prune(folder: Path, keep: Collection[str]) -> None:
-    for path in folder.glob("*"):
-        if path.stem not in keep:
-            shutil.rmtree(path, ignore_errors=True)
+    """Each folder is moved away first, so that no one ever finds a part of it."""
+    for path in [path for path in folder.glob("*") if path.stem not in keep]:
+        with suppress(OSError):
+            shutil.rmtree(path.rename(folder / uuid.uuid4().hex))
 
 
 def _save(record: Any, folder: Path) -> None:

@@ -93,6 +93,8 @@ def _glossary(claims: Path) -> Path:
         with whole_folder(folder) as draft, scratch_database(draft) as database:
             for table in ("descriptions", "predications", "mentions"):
                 _view(database, table, table, [claims])
+            if not claims.exists():  # an empty glossary would outlast this, and spoil a reload
+                raise LbdgraphError("A batch was undone meanwhile. Try again.")
             run_script(database, "glossary")
             database.table("glossary").write_parquet(str(draft / "descriptions-1.parquet"))
     return folder

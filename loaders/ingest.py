@@ -11,8 +11,8 @@ from filelock import FileLock
 from lbdgraph.cache import Cache, prune, whole_folder
 from lbdgraph.errors import ServerError
 from lbdgraph.loaders import offline, projection
-from lbdgraph.loaders.comparing import Growth, growth
 from lbdgraph.loaders.difference import Difference, difference
+from lbdgraph.loaders.growth import Growth, growth
 from lbdgraph.loaders.sync import claim_folders, sync
 from lbdgraph.progress import Progress
 from lbdgraph.server import LocalServer

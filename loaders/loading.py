@@ -11,8 +11,8 @@ from lbdgraph.errors import LbdgraphError
 from lbdgraph.inputs import STDIN
 from lbdgraph.loaders.changes import changes
 from lbdgraph.loaders.claims import are_alike
-from lbdgraph.loaders.comparing import Growth, growth
 from lbdgraph.loaders.difference import difference
+from lbdgraph.loaders.growth import Growth, growth
 from lbdgraph.loaders.numbering import no_evidence
 from lbdgraph.loaders.reading import Draft, read_batch
 from lbdgraph.options import Fetching, Reading, given

@@ -11,6 +11,7 @@ from lbdgraph import InputError, LbdgraphError
 from lbdgraph.cypher import cypher
 from lbdgraph.discovery.steps import steps_between
 from lbdgraph.loaders import offline
+from lbdgraph.loaders.difference import difference
 from lbdgraph.store import Writer
 
 import native
@@ -100,6 +101,17 @@ def test_a_file_is_known_again_after_pyarrow_changes(graph, tmp_path, monkeypatc
         graph.load(table)
     assert graph.load(table, name="june").notes == ['This is already loaded, as "june".']
     assert graph.load(write_table(table, PREDICATIONS, [(*rows[0][:4], 2001)])).batch == "june-2"
+
+
+def test_a_reader_that_an_undo_overtakes_spoils_no_reload(graph, tmp_path):
+    table = write_table(tmp_path / "june.tsv", PREDICATIONS, [("a", "TREATS", "b", 1, 2000)])
+    graph.load(table)
+    folders = graph._session.claims(graph._session.state())
+    graph.undo("june")
+    assert list(folders[0][1].parent.iterdir()) == []
+    with pytest.raises(LbdgraphError, match="undone meanwhile"):
+        difference(tmp_path, None, [], folders)
+    assert graph.load(table).added["predications"] == 1
 
 
 def test_bad_rows_can_be_skipped(graph, tmp_path, monkeypatch):

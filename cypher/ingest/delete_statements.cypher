@@ -1,4 +1,5 @@
-// Delete $size statements or co-occurrences, all of one type. After a crash, some may be gone already.
+// Delete $size statements or co-occurrences, all of one type.
+// After a crash, some may be gone already.
 WITH COLLECT { UNWIND $tails AS id OPTIONAL MATCH (n:Concept {id: id}) RETURN n } AS tails,
   COLLECT { UNWIND $heads AS id OPTIONAL MATCH (n:Concept {id: id}) RETURN n } AS heads
 UNWIND range(0, $size - 1) AS i
