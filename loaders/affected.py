@@ -59,16 +59,15 @@ def _restated(both: _Touched) -> list[Offsets]:
         [chunk for side, _ in both for chunk in side.concepts["id"].chunks], pa.large_string()
     )
 
-    def keys(side: Evidence, rows: Mask | slice) -> Offsets:
+    def keys(side: Evidence) -> Offsets:
         concept = numbers_in(ids, side.concepts["id"]).astype(np.int64)
         predicate = numbers_in(names, pa.array(side.predicates, pa.string()))
-        subjects, predicates, objects = side.predications[:3, rows]
+        subjects, predicates, objects = side.predications[:3]
         openings = concept[subjects] * len(names) + predicate[predicates]
         return openings * len(ids) + concept[objects]
 
-    wanted = np.concatenate([keys(side, touched[side.predications[3]]) for side, touched in both])
-
-    def restated(side: Evidence) -> Offsets:
-        return np.flatnonzero(pc.is_in(pa.array(keys(side, slice(None))), pa.array(wanted)))
-
-    return list(threaded(restated, [side for side, _ in both]))
+    keyed = list(threaded(keys, [side for side, _ in both]))
+    wanted = np.concatenate(
+        [own[touched[side.predications[3]]] for own, (side, touched) in zip(keyed, both)]
+    )
+    return list(threaded(lambda own: np.flatnonzero(pc.is_in(own, pa.array(wanted))), keyed))

@@ -41,8 +41,7 @@ def changes(scratch: Path, undoing: Difference, top: int) -> Rows[Change]:
 
 def _statements(side: Side) -> pa.Table:
     """Those that may differ, co-occurrences among them."""
-    stated = shown.statements(side.evidence, side.rows)
-    tables = [shown.named(side.evidence, table.select(side.pairs.column_names)) for table in stated]
+    tables = [shown.named(side.evidence, some) for some in shown.tallies(side.evidence, side.rows)]
     return pa.concat_tables([side.pairs, *tables], promote_options="permissive")
 
 

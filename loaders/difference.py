@@ -40,7 +40,7 @@ def difference(scratch: Path, old: Evidence, earlier: Folders, later: Folders) -
         symmetric = pa.table({"predicate": pa.array(old.symmetric, pa.string())})
         database.from_arrow(symmetric).create("symmetric_predicate")
         claims_in(database, "later", later)
-        identify(database)
+        identify(database, later)
         claims_in(database, "differing", sorted(set(earlier) ^ set(later)))
         if partly := not _has_row_ids(database):
             _narrow(database)

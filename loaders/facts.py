@@ -69,7 +69,6 @@ def claims_in(database: Database, schema: str, batches: Folders) -> None:
     for table in SCHEMAS:
         _view(database, f"all_{table}", table, folders)
         database.execute(f"CREATE VIEW {table} AS FROM all_{table}")
-    _view(database, "glossary", "descriptions", [_glossary(folder) for folder in folders])
     database.execute("""CREATE VIEW last_record AS SELECT document, max((position, record)) AS last
         FROM all_documents WHERE record IS NOT NULL GROUP BY document""")
 
@@ -103,17 +102,18 @@ def _glossary(claims: Path) -> Path:
 def derive(database: Database, schema: str, batches: Folders) -> None:
     """Fill `schema` with all the facts of these batches."""
     claims_in(database, schema, batches)
-    identify(database)
+    identify(database, batches)
     run_script(database, "facts")
     run_script(database, "concepts")
 
 
-def identify(database: Database) -> None:
+def identify(database: Database, batches: Folders) -> None:
     """Work out the concept that each claimed id stands for, and the group of each type."""
 
     def rows(query: str) -> list[tuple[str, str]]:
         return database.execute(query).fetchall()
 
+    _view(database, "glossary", "descriptions", [_glossary(folder) for _, folder in batches])
     run_script(database, "claimed")
     described = "SELECT DISTINCT concept, value FROM description WHERE field IN "
     identity = canonical_ids(

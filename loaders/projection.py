@@ -5,7 +5,7 @@ Only what may differ is written. Undo, and clearing an abandoned load, are this 
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -17,11 +17,17 @@ from lbdgraph.loaders.affected import Side, lacking, sides
 from lbdgraph.loaders.difference import Difference
 from lbdgraph.progress import Progress
 from lbdgraph.semantic_types import GROUPS
+from lbdgraph.spelling import CO_OCCURS
 from lbdgraph.store import Writer
 
 TRANSACTION_ROWS, _TRANSACTION_EVIDENCE = 20_000, 300_000
-Step = tuple[str, pa.Table]  # a query in cypher/ingest, and its rows
-_KEY = ["tail", "type", "head"]
+_ENDS = ["tail", "head"]
+
+
+class Step(NamedTuple):
+    query: str  # in cypher/ingest
+    rows: pa.Table
+    relationship: str = ""  # the type that the query is written for
 
 
 def apply(change: Difference, interrupted: bool, writer: Writer, progress: Progress) -> None:
@@ -29,12 +35,11 @@ def apply(change: Difference, interrupted: bool, writer: Writer, progress: Progr
     old, new = sides(change)
     total = len(new.rows) + np.count_nonzero(new.touched[new.evidence.mentions[1]]) + len(new.pairs)
     with progress("Writing to Neo4j", int(total)) as advance:
-        for query, table in _steps(old, new, interrupted):
+        for query, table, relationship in _steps(old, new, interrupted):
             for some, size in _transactions(table):
-                parameters = _parameters(some)
-                if query == "delete_statements":
-                    parameters["relationship"] = parameters.pop("type")[0]
-                writer.submit(f"ingest/{query}", groups=GROUPS, **parameters)
+                writer.submit(
+                    f"ingest/{query}", relationship=relationship, groups=GROUPS, **_parameters(some)
+                )
                 advance(size * ("head" in table.column_names and query.startswith("put")))
         writer.wait()
 
@@ -56,33 +61,32 @@ def _steps(old: Side, new: Side, interrupted: bool) -> Iterator[Step]:
         yield from _deletions(side)
     before, after = old.evidence, new.evidence
     concepts = shown.concepts(after)
-    yield "delete_concepts", lacking(before.concepts.select(["id"]), concepts.select(["id"]))
+    yield Step("delete_concepts", lacking(before.concepts.select(["id"]), concepts.select(["id"])))
     was, stays = (
         documents.select(["id"]).filter(touched & ~documents["alone"].to_numpy())
         for documents, touched in ((before.documents, old.touched), (after.documents, new.touched))
     )
-    yield "delete_documents", lacking(was, stays)
-    yield "put_concepts", lacking(concepts, shown.concepts(before))
+    yield Step("delete_documents", lacking(was, stays))
+    yield Step("put_concepts", lacking(concepts, shown.concepts(before)))
     for table in shown.documents(after, new.touched):
-        yield "put_documents", table
+        yield Step("put_documents", table)
     for table in shown.statements(after, new.rows):
-        yield "put_statements", shown.named(after, table)
+        yield Step("put_statements", shown.named(after, table))
     for table in shown.mentions(after, new.touched):
-        yield "put_mentions", shown.named(after, table, "documents")
-    yield "put_co_occurrences", new.pairs
+        yield Step("put_mentions", shown.named(after, table, "documents"))
+    yield Step("put_co_occurrences", new.pairs)
 
 
 def _deletions(side: Side) -> Iterator[Step]:
-    """Each step's relationships are of one type."""
     evidence = side.evidence
     stated = evidence.predications[:3].take(side.rows, axis=1)
     tails, types, heads = stated.take(_first_of_each(*stated), axis=1)
-    keys = pa.table([tails, pa.array(evidence.predicates, pa.string()).take(types), heads], _KEY)
-    for predicate in distinct(types):
-        yield "delete_statements", shown.named(evidence, keys.filter(types == predicate))
-    yield "delete_statements", side.pairs.select(_KEY)
+    ends = shown.named(evidence, pa.table([tails, heads], _ENDS))
+    for number in distinct(types):
+        yield Step("delete_statements", ends.filter(types == number), evidence.predicates[number])
+    yield Step("delete_statements", side.pairs.select(_ENDS), CO_OCCURS)
     for table in shown.mentions(evidence, side.touched):
-        yield "delete_mentions", shown.named(evidence, table.select(_KEY), "documents")
+        yield Step("delete_mentions", shown.named(evidence, table.select(_ENDS), "documents"))
 
 
 def _first_of_each(*columns: np.ndarray) -> np.ndarray:

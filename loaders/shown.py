@@ -21,6 +21,7 @@ from lbdgraph.arrays import (
     offsets_from,
     offsets_of,
     order_by,
+    places_within,
     ragged_rows,
     run_starts,
 )
@@ -57,7 +58,7 @@ def documents(evidence: Evidence, wanted: Mask) -> Iterator[pa.Table]:
             np.searchsorted(owners, [some, some + 1]),
         )
         offsets = offsets_from(last - first)
-        rows = np.repeat(first - offsets[:-1], last - first) + np.arange(offsets[-1])
+        rows = np.repeat(first, last - first) + places_within(last - first)
         yield pa.table(
             {
                 "id": table["id"],
@@ -99,10 +100,12 @@ def statements(evidence: Evidence, rows: Offsets) -> Iterator[pa.Table]:
     The lists run in step, oldest first. Undated evidence comes last and has no entry in `years`,
     so `years[i] <= $as_of` is never true of it.
     """
-    stated = evidence.predications
-    rows = rows[order_by(*(column[rows] for column in stated[:3]), evidence.years[stated[3, rows]])]
-    for some, starts, everyone in _groups(stated, rows, 3):
-        yield _statements(evidence, some, starts, everyone)
+    return (_statements(evidence, *group) for group in _by_statement(evidence, rows))
+
+
+def tallies(evidence: Evidence, rows: Offsets) -> Iterator[pa.Table]:
+    """The same statements without their lists, as co-occurrences are shown."""
+    return (pa.table(_tallies(evidence, *group)) for group in _by_statement(evidence, rows))
 
 
 def co_occurrences(evidence: Evidence, wanted: Mask) -> pa.Table:
@@ -145,16 +148,37 @@ def _co_occurrences(ends: Indices, years: Years, counts: Indices) -> pa.Table:
     )
 
 
+def _by_statement(
+    evidence: Evidence, rows: Offsets
+) -> Iterator[tuple[np.ndarray, Offsets, Offsets]]:
+    stated = evidence.predications
+    order = order_by(*(column[rows] for column in stated[:3]), evidence.years[stated[3, rows]])
+    return _groups(stated, rows[order], 3)
+
+
+def _tallies(
+    evidence: Evidence, rows: np.ndarray, starts: Offsets, everyone: Offsets
+) -> dict[str, pa.Array]:
+    counted = run_starts(everyone, rows[3]) & ~evidence.retracted[rows[3]]
+    first_years = np.full(len(starts), UNDATED, np.int16)
+    np.minimum.at(first_years, everyone[counted], evidence.years[rows[3, counted]])
+    return {
+        "tail": rows[0, starts],
+        "type": pa.array(evidence.predicates).take(rows[1, starts]),
+        "head": rows[2, starts],
+        "year": _dated(first_years),
+        "count": np.bincount(everyone[counted], minlength=len(starts)),
+    }
+
+
 def _statements(
     evidence: Evidence, rows: np.ndarray, starts: Offsets, everyone: Offsets
 ) -> pa.Table:
     size, ids = len(starts), evidence.documents["id"]
-    retracted, new_document = evidence.retracted[rows[3]], run_starts(everyone, rows[3])
+    retracted = evidence.retracted[rows[3]]
     document, sentence, quality = rows[3:].compress(~retracted, axis=1)
     owners, years = everyone[~retracted], evidence.years[document]
     offsets, dated = offsets_of(owners, size), years != UNDATED
-    first_years = np.full(size, UNDATED, np.int16)
-    np.minimum.at(first_years, owners, years)
     withdrawn = distinct(everyone[retracted] << 32 | rows[3, retracted])
 
     def filled(column: pa.ChunkedArray, at: np.ndarray, gap: str | float) -> pa.Array:
@@ -167,11 +191,7 @@ def _statements(
 
     return pa.table(
         {
-            "tail": rows[0, starts],
-            "type": pa.array(evidence.predicates).take(rows[1, starts]),
-            "head": rows[2, starts],
-            "year": _dated(first_years),
-            "count": np.bincount(everyone[new_document & ~retracted], minlength=size),
+            **_tallies(evidence, rows, starts, everyone),
             "documents": _lists(offsets, ids.take(document)),
             "years": _lists(offsets_of(owners[dated], size), pa.array(years[dated])),
             "sentences": filled(evidence.sentences["text"], sentence, ""),
