@@ -39,7 +39,13 @@ def alias_table(weights: Scores) -> AliasTable:
 
 
 @njit(inline="always")
+def slot_of(table: AliasTable, word: np.uint64) -> np.uint32:
+    """The high half of a random word picks a slot."""
+    return np.uint32(((word >> np.uint64(32)) * np.uint64(len(table))) >> np.uint64(32))
+
+
+@njit(inline="always")
 def draw(table: AliasTable, word: np.uint64) -> np.uint32:
-    """The high half of a random word picks a slot, and the low half it or its alias."""
-    slot = ((word >> np.uint64(32)) * np.uint64(len(table))) >> np.uint64(32)
-    return np.uint32(slot) if np.uint32(word) < table[slot, 0] else table[slot, 1]
+    """The low half picks that slot or its alias."""
+    slot = slot_of(table, word)
+    return slot if np.uint32(word) < table[slot, 0] else table[slot, 1]

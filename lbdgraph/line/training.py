@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from numba import njit
 
 from lbdgraph.arrays import Indices, Scores, Vectors, threaded
 from lbdgraph.errors import LbdgraphError, at_least, one_of
 from lbdgraph.intrinsics import prefetch, random_word
 from lbdgraph.kernels import fast_kernel
-from lbdgraph.line.sampling import AliasTable, alias_table, draw
+from lbdgraph.line.sampling import AliasTable, alias_table, draw, slot_of
 from lbdgraph.progress import Advance, ignore
 from lbdgraph.scorers.metrics import METRICS
 from lbdgraph.snapshot.snapshot import Snapshot
@@ -139,12 +140,7 @@ def _descend(
     for start in range(0, samples, _BLOCK):
         size = min(_BLOCK, samples - start)
         rate = np.float32(first_rate + (last_rate - first_rate) * start / samples)
-        for i in range(size):
-            position = (start + i) * (1 + NEGATIVES)
-            link = draw(links, random_word(key, position))
-            drawn[i, 0], drawn[i, 1] = ends[link, 0], ends[link, 1]
-            for k in range(1, 1 + NEGATIVES):
-                drawn[i, 1 + k] = draw(noise, random_word(key, position + k))
+        _draw(ends, links, noise, key, start, drawn[:size])
         for i in range(size):
             for line in range(0, width, 16):
                 prefetch(vertices, drawn[i + 2, 0] * width + line)
@@ -167,6 +163,24 @@ def _descend(
                     contexts[context, d] += gradient * vertices[vertex, d]
             for d in range(width):
                 vertices[vertex, d] += error[d]
+
+
+@njit(inline="always")
+def _draw(
+    ends: Indices, links: AliasTable, noise: AliasTable, key: np.uint64, start: int, drawn: Indices
+) -> None:
+    """Samples from `start` on. Each pass prefetches for the next, as links outgrow the caches."""
+    for i in range(len(drawn)):
+        prefetch(links, 2 * slot_of(links, random_word(key, (start + i) * (1 + NEGATIVES))))
+    for i in range(len(drawn)):
+        position = (start + i) * (1 + NEGATIVES)
+        drawn[i, 0] = draw(links, random_word(key, position))
+        prefetch(ends, 2 * drawn[i, 0])
+        for k in range(1, 1 + NEGATIVES):
+            drawn[i, 1 + k] = draw(noise, random_word(key, position + k))
+    for i in range(len(drawn)):
+        link = drawn[i, 0]
+        drawn[i, 0], drawn[i, 1] = ends[link, 0], ends[link, 1]
 
 
 def cosines(vectors: Vectors, one: int, others: Indices) -> Vectors:
