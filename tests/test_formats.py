@@ -134,7 +134,7 @@ def test_tables_that_only_resemble_semmeddbs(facts, separator):
     ]
     own, columns = saved("CUI PREFERRED_NAME", "C0000001 Zinc"), ["id=cui", "name=preferred_name"]
     assert facts("SELECT name, generic FROM concept", own, column=columns) == [("Zinc", None)]
-    with pytest.raises(InputError, match="not recognised"):
+    with pytest.raises(InputError, match=r"not recognised.* to be: CUI, PREFERRED_NAME"):
         facts(CONCEPTS, own)
 
 

@@ -256,10 +256,11 @@ def _no_header(file: Input, options: Reading) -> InputError:
     if not "".join(file.read_lines(len(file.head))).strip():  # raises if this is not text
         return InputError(file.name, "it is empty.")
     header = max(possible_headers(file), key=lambda h: sum(map(bool, h.names)), default=None)
-    seen = f"Its columns seem to be: {', '.join(header.names)[:200]}. " if header else ""
+    written = file.head[header.line - 1].strip().split(header.separator) if header else []
+    seen = f" Its columns seem to be: {', '.join(written)[:200]}." if written else ""
     return InputError(
         file.name,
-        f"its format was not recognised. {seen}\n"
+        f"its format was not recognised.{seen}\n"
         "A table needs the header subject, predicate, object; or a, b; or concept, pmid; "
         "or id, name; or pmid, year.\n"
         "Map other headers with --column, as in --column concept=gene.",
