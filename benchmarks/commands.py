@@ -7,6 +7,8 @@ from timing import DATA, command, report, seconds
 
 
 def run(folder):
+    for verb in ("start", "stop"):  # so that a fresh machine's download is not timed
+        command("server", verb, "--graph", "warming")
     report("demo, with Neo4j already downloaded", command("demo"), "s")
     command("server", "stop", "--graph", "demo")
 
