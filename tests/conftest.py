@@ -14,6 +14,8 @@ from support import literature, write_literature
 
 # Test files run side by side, and more threads within each would only fight for the cores.
 os.environ["OMP_NUM_THREADS"] = "1"
+# Containers often set this, and each command that a test runs would compile its imports afresh.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 settings.register_profile(
     "seeded",
     derandomize=True,
