@@ -31,12 +31,14 @@ def possible_headers(file: Input) -> Iterator[Header]:
     for number, line in enumerate(file.head, 1):
         for separator in "\t,;|":
             if separator in line:
-                cells = (
-                    line.split("\t")
-                    if separator == "\t"
-                    else next(csv.reader([line[:50_000]], delimiter=separator))
-                )
-                yield Header(number, separator, [column_key(cell) for cell in cells])
+                names = [column_key(cell) for cell in header_cells(line, separator)]
+                yield Header(number, separator, names)
+
+
+def header_cells(line: str, separator: str) -> list[str]:
+    if separator == "\t":
+        return line.split("\t")
+    return next(csv.reader([line[:50_000]], delimiter=separator))
 
 
 def blocks(

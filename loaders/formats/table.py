@@ -13,7 +13,7 @@ from lbdgraph.inputs import Input
 from lbdgraph.loaders.claims import BatchWriter
 from lbdgraph.loaders.formats import cells
 from lbdgraph.loaders.formats.block import Block
-from lbdgraph.loaders.formats.delimited import Header, blocks, possible_headers
+from lbdgraph.loaders.formats.delimited import Header, blocks, header_cells, possible_headers
 from lbdgraph.options import Reading
 from lbdgraph.spelling import column_key
 
@@ -256,7 +256,7 @@ def _no_header(file: Input, options: Reading) -> InputError:
     if not "".join(file.read_lines(len(file.head))).strip():  # raises if this is not text
         return InputError(file.name, "it is empty.")
     header = max(possible_headers(file), key=lambda h: sum(map(bool, h.names)), default=None)
-    written = file.head[header.line - 1].strip().split(header.separator) if header else []
+    written = header_cells(file.head[header.line - 1].strip(), header.separator) if header else []
     seen = f" Its columns seem to be: {', '.join(written)[:200]}." if written else ""
     return InputError(
         file.name,
